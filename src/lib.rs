@@ -1,0 +1,5 @@
+//! Real-time ray-traced lighting on Vulkan.
+
+pub mod scene;
+
+pub use glam;

@@ -1,0 +1,3 @@
+//! The `alizarin` command.
+
+fn main() {}

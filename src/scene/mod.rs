@@ -1,0 +1,62 @@
+//! What there is to draw, as plain data: meshes, materials, lights, a camera and their surroundings.
+//!
+//! Units are glTF's: metres, candela, lux and nits, with +Y up. Colours are linear Rec. 709.
+
+mod bounds;
+mod camera;
+mod environment;
+mod instance;
+mod light;
+mod material;
+mod mesh;
+mod store;
+mod texture;
+
+pub use bounds::Bounds;
+pub use camera::{Camera, Projection};
+pub use environment::{Ambient, Environment, EnvironmentMap, Fog, FogZone, Sky};
+pub use instance::{Instance, Pose};
+pub use light::{Light, LightShape};
+pub use material::{AlphaMode, Anisotropy, Clearcoat, Iridescence, Material, Sheen, Specular, Transmission};
+pub use mesh::{Mesh, MorphTarget};
+pub use store::{Handle, StaleHandle, Store};
+pub use texture::{AlbedoVolume, Filter, Texture, TextureRef, Wrap};
+
+/// Everything that a renderer draws. Change any part between frames; the next frame shows it.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    /// Shapes, which instances place.
+    pub meshes: Store<Mesh>,
+    /// How surfaces look.
+    pub materials: Store<Material>,
+    /// Images that materials use.
+    pub textures: Store<Texture>,
+    /// World-space 3D textures that materials use.
+    pub volumes: Store<AlbedoVolume>,
+    /// The things in the scene.
+    pub instances: Store<Instance>,
+    /// Lights other than emissive surfaces and the environment.
+    pub lights: Store<Light>,
+    /// The point of view.
+    pub camera: Camera,
+    /// The background, which also lights the scene.
+    pub environment: Environment,
+    /// Light that arrives everywhere, unshadowed.
+    pub ambient: Ambient,
+    /// What fills the air.
+    pub fog: Fog,
+}
+
+impl Scene {
+    /// Adds a mesh and a material, and one instance of them.
+    pub fn add_object(&mut self, mesh: Mesh, material: Material, transform: glam::Affine3A) -> Handle<Instance> {
+        let (mesh, material) = (self.meshes.add(mesh), self.materials.add(material));
+        self.instances.add(Instance::new(mesh, material, transform))
+    }
+
+    /// The triangles of every instance.
+    pub fn triangle_count(&self) -> usize {
+        let meshes = self.instances.iter().filter_map(|(_, instance)| self.meshes.get(instance.mesh).ok());
+        meshes.map(|mesh| mesh.triangles.len()).sum()
+    }
+}
