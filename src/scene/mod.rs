@@ -9,6 +9,7 @@ mod instance;
 mod light;
 mod material;
 mod mesh;
+mod shapes;
 mod store;
 mod texture;
 
