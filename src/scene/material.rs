@@ -127,6 +127,29 @@ impl Material {
             ..Self::dielectric(Vec3::ONE, 0.0)
         }
     }
+
+    /// Every texture that it uses.
+    pub(crate) fn textures(&self) -> impl Iterator<Item = &TextureRef> {
+        let slots = [
+            &self.base_color_texture,
+            &self.metallic_roughness_texture,
+            &self.normal_texture,
+            &self.occlusion_texture,
+            &self.emissive_texture,
+            &self.specular.texture,
+            &self.specular.color_texture,
+            &self.transmission.texture,
+            &self.clearcoat.texture,
+            &self.clearcoat.roughness_texture,
+            &self.clearcoat.normal_texture,
+            &self.sheen.color_texture,
+            &self.sheen.roughness_texture,
+            &self.iridescence.texture,
+            &self.iridescence.thickness_texture,
+            &self.anisotropy.texture,
+        ];
+        slots.into_iter().flatten()
+    }
 }
 
 /// `KHR_materials_specular`.

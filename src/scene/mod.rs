@@ -2,24 +2,37 @@
 //!
 //! Units are glTF's: metres, candela, lux and nits, with +Y up. Colours are linear Rec. 709.
 
+pub mod limits;
+
+mod animation;
 mod bounds;
 mod camera;
+mod check;
 mod environment;
+mod files;
+mod framing;
+mod gltf;
 mod instance;
 mod light;
+mod load_error;
 mod material;
 mod mesh;
+mod model;
 mod shapes;
 mod store;
+mod tangents;
 mod texture;
 
+pub use animation::Animation;
 pub use bounds::Bounds;
 pub use camera::{Camera, Projection};
 pub use environment::{Ambient, Environment, EnvironmentMap, Fog, FogZone, Sky};
 pub use instance::{Instance, Pose};
 pub use light::{Light, LightShape};
+pub use load_error::{LoadError, LoadErrorKind};
 pub use material::{AlphaMode, Anisotropy, Clearcoat, Iridescence, Material, Sheen, Specular, Transmission};
 pub use mesh::{Mesh, MorphTarget};
+pub use model::Model;
 pub use store::{Handle, StaleHandle, Store};
 pub use texture::{AlbedoVolume, Filter, Texture, TextureRef, Wrap};
 
