@@ -2,6 +2,7 @@
 //!
 //! Units are glTF's: metres, candela, lux and nits, with +Y up. Colours are linear Rec. 709.
 
+pub mod kubelka_munk;
 pub mod limits;
 
 mod animation;
