@@ -248,3 +248,35 @@ impl Fog {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::UVec2;
+
+    use super::*;
+
+    #[test]
+    fn each_fault_is_named() {
+        let cube = || Mesh::cuboid(Vec3::ONE);
+        let image = Texture { name: String::new(), size: UVec2::new(2, 3), pixels: vec![[0; 4]; 5], srgb: true };
+        for (verdict, cause) in [
+            (
+                Mesh { triangles: vec![[0, 1, 24]], ..cube() }.check(),
+                "a triangle uses vertex 24, but there are only 24",
+            ),
+            (Mesh { normals: vec![Vec3::Y], ..cube() }.check(), "it has 1 normals for 24 positions"),
+            (Mesh::cuboid(Vec3::INFINITY).check(), "the position of vertex 0 is"),
+            (image.check(), "it is 2x3 but holds 5 texels"),
+            (Material::metal(Vec3::ONE, 2.0).check(), "roughness holds 2, and must not be above 1"),
+            (Material::emitter(Vec3::NAN).check(), "emissive holds NaN"),
+            (Light::point(Vec3::ZERO, Vec3::ONE, -1.0).check(), "intensity holds -1, and must not be below 0"),
+            (Light::directional(Vec3::ZERO, Vec3::ONE, 1.0).check(), "direction is [0, 0, 0], which points nowhere"),
+            (Camera { near: 0.0, ..Camera::default() }.check(), "near is 0"),
+            (Environment::Uniform(Vec3::INFINITY).check(), "radiance holds inf"),
+            (Ambient { ground: Vec3::NEG_X, ..Ambient::default() }.check(), "ground holds -1"),
+            (Fog { density: f32::NAN, ..Fog::default() }.check(), "density holds NaN"),
+        ] {
+            assert!(verdict.as_ref().is_err_and(|error| error.starts_with(cause)), "{verdict:?} for {cause}");
+        }
+    }
+}

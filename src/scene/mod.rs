@@ -20,6 +20,7 @@ mod material;
 mod mesh;
 mod model;
 mod shapes;
+mod showcase;
 mod store;
 mod tangents;
 mod texture;
@@ -34,6 +35,7 @@ pub use load_error::{LoadError, LoadErrorKind};
 pub use material::{AlphaMode, Anisotropy, Clearcoat, Iridescence, Material, Sheen, Specular, Transmission};
 pub use mesh::{Mesh, MorphTarget};
 pub use model::Model;
+pub use showcase::Showcase;
 pub use store::{Handle, StaleHandle, Store};
 pub use texture::{AlbedoVolume, Filter, Texture, TextureRef, Wrap};
 

@@ -38,12 +38,30 @@ impl Mesh {
 
     /// A box with these edge lengths. Each face has the whole UV square.
     pub fn cuboid(size: Vec3) -> Self {
-        let sides = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|normal| (normal, Vec3::NEG_Y));
-        let faces = sides.into_iter().chain([(Vec3::Y, Vec3::Z), (Vec3::NEG_Y, Vec3::NEG_Z)]).map(|(normal, down)| {
-            let right = normal.cross(down);
-            Self::surface(UVec2::ONE, |uv| ((normal / 2.0 + right * (uv.x - 0.5) + down * (uv.y - 0.5)) * size, normal))
-        });
+        let faces = cube_faces()
+            .map(|face| Self::surface(UVec2::ONE, |uv| (face * (uv - 0.5).extend(0.5) * size, face.z_axis)));
         Self::joined(faces).named("cuboid")
+    }
+
+    /// A box whose edges and corners are rounded off with this radius, so that they catch highlights.
+    pub fn rounded_cuboid(size: Vec3, radius: f32) -> Self {
+        const BEVEL_STEPS: f32 = 3.0;
+        let radius = radius.min(size.min_element() / 2.0);
+        let cells = 2.0 * BEVEL_STEPS + 1.0;
+        let faces = cube_faces().map(|face| {
+            Self::surface(UVec2::splat(cells as u32), |uv| {
+                // The middle cell is the flat part, and those around it turn through half of the bevel.
+                let steps = ((uv - 0.5) * cells).extend(BEVEL_STEPS + 0.5);
+                let normal = (face * (steps - steps.signum() / 2.0).round()).normalize();
+                (face * steps.signum() * (size / 2.0 - radius) + normal * radius, normal)
+            })
+        });
+        let flatten = |(mut mesh, face): (Self, Mat3)| {
+            let uv = |position: &Vec3| (face.transpose() * (position / size)).truncate() + 0.5;
+            mesh.uvs[0] = mesh.positions.iter().map(uv).collect();
+            mesh
+        };
+        Self::joined(faces.into_iter().zip(cube_faces()).map(flatten)).named("rounded cuboid")
     }
 
     /// A sphere with its poles on Y.
@@ -117,8 +135,15 @@ impl Mesh {
     }
 }
 
+/// For each face of a cube, the directions of its U, its V and its normal.
+fn cube_faces() -> [Mat3; 6] {
+    let face = |normal: Vec3, down| Mat3::from_cols(normal.cross(down), down, normal);
+    let [a, b, c, d] = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z].map(|normal| face(normal, Vec3::NEG_Y));
+    [a, b, c, d, face(Vec3::Y, Vec3::Z), face(Vec3::NEG_Y, Vec3::NEG_Z)]
+}
+
 /// The horizontal direction after a share of a turn. A whole turn gives exactly the first, so seams close.
-fn outward(turns: f32) -> Vec3 {
+pub(super) fn outward(turns: f32) -> Vec3 {
     let (sin, cos) = (TAU * turns.fract()).sin_cos();
     Vec3::new(-sin, 0.0, -cos)
 }
@@ -137,6 +162,7 @@ mod tests {
         let mirrored = Mesh::sphere(1.0).transformed(Affine3A::from_scale(Vec3::new(-1.0, 2.0, 1.0)));
         for (mesh, expected) in [
             (Mesh::cuboid(Vec3::new(1.0, 2.0, 3.0)), 6.0),
+            (Mesh::rounded_cuboid(Vec3::splat(3.0), 0.5), 20.0 + 1.5 * PI + PI / 6.0),
             (Mesh::sphere(2.0), 32.0 / 3.0 * PI),
             (Mesh::cylinder(2.0, 3.0), 12.0 * PI),
             (Mesh::torus(2.0, 0.5), PI * PI),
