@@ -1,6 +1,9 @@
 //! The `alizarin` command.
 
+#[allow(dead_code, unused_imports, reason = "nothing draws the arena yet")]
+mod arena;
 mod cli;
+mod files;
 
 fn main() -> std::process::ExitCode {
     cli::main()

@@ -2,6 +2,8 @@
 
 mod completions;
 mod logger;
+mod replay;
+mod run_flags;
 
 use std::process::ExitCode;
 
@@ -17,12 +19,14 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Replay(replay::Replay),
     Completions(completions::Completions),
 }
 
 impl Command {
     fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Replay(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }
