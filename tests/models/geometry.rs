@@ -76,7 +76,7 @@ fn a_primitive_keeps_only_its_own_share_of_a_common_vertex_buffer() {
 #[test]
 fn broken_normals_and_uvs_are_mended_and_a_normal_map_gets_tangents() {
     let mut gltf = Gltf::triangle();
-    let normals = gltf.floats("VEC3", &[[0.0; 3], [f32::NAN; 3], [0.0, 0.0, 4.0]]);
+    let normals = gltf.floats("VEC3", &[[3e-23; 3], [f32::NAN; 3], [0.0, 0.0, 4.0]]);
     let uvs = gltf.floats("VEC2", &[[f32::NAN, 0.0], [0.0, 1.0], [1.0, 0.0]]);
     gltf.set_attribute("NORMAL", normals);
     gltf.set_attribute("TEXCOORD_0", uvs);

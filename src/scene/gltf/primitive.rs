@@ -189,7 +189,9 @@ impl Vertices<'_> {
 
 /// Exporters write zeros and NaN for the normals, tangents and UVs of degenerate triangles.
 fn mend(mesh: &mut Mesh, mended: &mut Vec<&'static str>) {
-    mesh.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or_zero());
+    // The square of a very short vector has too few bits to normalize it.
+    let direction = |vector: Vec3| vector.try_normalize().filter(|unit| unit.is_normalized());
+    mesh.normals.iter_mut().for_each(|normal| *normal = direction(*normal).unwrap_or_default());
     if mesh.normals.contains(&Vec3::ZERO) {
         mended.push("normals with no direction were replaced");
         let mut sums = vec![Vec3::ZERO; mesh.normals.len()];
@@ -198,10 +200,10 @@ fn mend(mesh: &mut Mesh, mended: &mut Vec<&'static str>) {
             triangle.iter().for_each(|&index| sums[index as usize] += (b - a).cross(c - a));
         }
         let broken = mesh.normals.iter_mut().zip(sums).filter(|(normal, _)| **normal == Vec3::ZERO);
-        broken.for_each(|(normal, sum)| *normal = sum.normalize_or(Vec3::Y));
+        broken.for_each(|(normal, sum)| *normal = direction(sum).unwrap_or(Vec3::Y));
     }
 
-    let unit = |tangent: &Vec4| Some(tangent.truncate().try_normalize()?.extend(1f32.copysign(tangent.w)));
+    let unit = |tangent: &Vec4| Some(direction(tangent.truncate())?.extend(1f32.copysign(tangent.w)));
     let tangents = mesh.tangents.iter().map(unit).collect::<Option<_>>();
     // The specification ignores tangents that come without normals. Broken ones are generated again if needed.
     mesh.tangents = tangents.filter(|_| !mesh.normals.is_empty()).unwrap_or_default();
