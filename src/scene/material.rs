@@ -49,7 +49,7 @@ pub struct Material {
     pub alpha_mode: AlphaMode,
     /// Whether the camera sees the backs of its triangles. Both sides block light either way.
     pub double_sided: bool,
-    /// Shows the base colour as it is, whatever the light and the exposure.
+    /// Shows the base colour as that many nits, whatever the light. It lights nothing.
     pub unlit: bool,
     /// The index of refraction.
     pub ior: f32,

@@ -23,6 +23,11 @@ impl<T> Handle<T> {
     pub(crate) fn slot(self) -> usize {
         self.slot as usize
     }
+
+    /// Tells it from every other item that has had, or will have, its slot.
+    pub(crate) fn identity(self) -> u64 {
+        self.identity
+    }
 }
 
 impl<T> Clone for Handle<T> {
@@ -150,6 +155,11 @@ impl<T> Store<T> {
     /// A stamp that differs whenever anything in the store may.
     pub(crate) fn revision(&self) -> u64 {
         self.revision
+    }
+
+    /// A stamp that differs whenever this item may.
+    pub(crate) fn revision_of(&self, handle: Handle<T>) -> u64 {
+        self.slots.get(handle.slot()).and_then(Option::as_ref).map_or(0, |entry| entry.revision)
     }
 
     /// One more than the highest slot ever used.

@@ -1,0 +1,191 @@
+// Blends each signal with its reprojected history, and estimates how noisy the result still is, after SVGF
+// (Schied et al. 2017). The light grid says how fast to forget; the neighbourhood catches what it cannot know of.
+
+#include "lighting/light_grid.hlsli"
+#include "lighting/signals.hlsli"
+
+struct AccumulateConstants {
+    uint bounce_interval;
+    uint reflection_interval;
+    float most_age; // 0 leaves the samples raw
+};
+[[vk::push_constant]] ConstantBuffer<AccumulateConstants> constants;
+
+IMAGE(rg32ui, uint2) raw_direct;
+IMAGE(rg32ui, uint2) raw_bounces;
+IMAGE(rg32ui, uint2) raw_reflections;
+// Each holds the mean, and one sample's deviation.
+IMAGE(rgba16f, float4) direct_history;
+IMAGE(rgba16f, float4) bounced_history;
+IMAGE(rgba16f, float4) specular_history;
+IMAGE(rgba16f, float4) previous_direct_history;
+IMAGE(rgba16f, float4) previous_bounced_history;
+IMAGE(rgba16f, float4) previous_specular_history;
+// Each signal's age, and how much the light here has lately changed.
+IMAGE(rgba16f, float4) ages;
+IMAGE(rgba16f, float4) previous_ages;
+IMAGE(rgba32ui, uint4) signals;
+
+// The samples of one signal around a texel.
+struct Neighbourhood {
+    float3 own;
+    bool has_own;
+    float3 sum;
+    float squares;
+    float total;
+
+    void add(float3 light, float weight, bool is_own) {
+        if (is_own) own = light;
+        has_own = has_own || is_own;
+        sum += light * weight;
+        squares += square(luminance(light)) * weight;
+        total += weight;
+    }
+
+    float3 mean() { return sum / max(total, 1e-6); }
+    float variance() { return max(squares / max(total, 1e-6) - square(luminance(mean())), 0.0); }
+    float3 best_sample() { return has_own ? own : mean(); }
+};
+
+struct Samples {
+    Neighbourhood direct;
+    Neighbourhood highlights;
+    Neighbourhood bounces;
+    Neighbourhood reflections;
+    float reflection_distance;
+};
+
+Samples gather(uint2 texel, Plane plane) {
+    Samples samples = (Samples)0;
+    samples.reflection_distance = FAR;
+    [unroll] for (uint tap = 0; tap < 9; tap++) {
+        int2 offset = int2(tap % 3, tap / 3) - 1, neighbour = int2(texel) + offset;
+        bool is_own = tap == 4;
+        float weight = is_own ? 1.0 : plane.likeness(float2(offset * int(frame.lighting_stride)), guide_at(neighbour));
+        [branch] if (weight == 0.0) continue;
+        [branch] if (frame.has_sampled_lights) {
+            uint2 direct = raw_direct[neighbour];
+            samples.direct.add(unpack_radiance(direct.x), weight, is_own);
+            samples.highlights.add(unpack_radiance(direct.y), weight, is_own);
+        }
+        [branch] if (frame.has_bounces && is_traced(neighbour, constants.bounce_interval)) {
+            samples.bounces.add(unpack_radiance(raw_bounces[neighbour].x), weight, is_own);
+        }
+        [branch] if (is_traced(neighbour, constants.reflection_interval)) {
+            uint2 reflection = raw_reflections[neighbour];
+            if (asfloat(reflection.y) >= 0.0) {
+                samples.reflections.add(unpack_radiance(reflection.x), weight, is_own);
+                samples.reflection_distance = min(samples.reflection_distance, asfloat(reflection.y));
+            }
+        }
+    }
+    return samples;
+}
+
+// The four texels of the last frame around a point, weighted by nearness and likeness.
+struct Footprint {
+    int2 first;
+    float4 weights;
+    float trust;
+
+    uint2 texel(uint corner) { return clamp(first + corner_offset(corner), 0, int2(frame.previous_lighting_extent) - 1); }
+};
+
+// DXC cannot pass an image with a format to a function.
+#define READ_FOOTPRINT(footprint, image)                                                                             \
+    (image[footprint.texel(0)] * footprint.weights.x + image[footprint.texel(1)] * footprint.weights.y               \
+     + image[footprint.texel(2)] * footprint.weights.z + image[footprint.texel(3)] * footprint.weights.w)
+
+Footprint footprint_of(Reprojection past) {
+    Footprint footprint;
+    // A still texel would otherwise have one corner, and lose its history whenever jitter moved it across an edge.
+    float2 lean = frame.index & 1 ? 0.002 : -0.002;
+    footprint.first = int2(floor(past.position + lean));
+    float2 fraction = saturate(past.position - float2(footprint.first));
+    float4 likenesses;
+    [unroll] for (uint corner = 0; corner < 4; corner++) {
+        likenesses[corner] = past.likeness(footprint.first + corner_offset(corner));
+        footprint.weights[corner] = square(likenesses[corner]) * (bilinear_weight(fraction, corner) + 0.005);
+    }
+    footprint.weights /= max(dot(footprint.weights, 1.0), 1e-12);
+    footprint.trust = saturate(3.0 * dot(footprint.weights, likenesses));
+    return footprint;
+}
+
+// Returns the new history, and updates its age. `slack` is how many deviations the history may lie from the samples.
+float4 blend(float4 history, inout float age, float3 fresh, float3 local_mean, float local_variance, float slack) {
+    float allowed = slack * sqrt(local_variance + 0.3 * square(history.a)) + 0.02 * luminance(local_mean) + 1e-6;
+    float excess = abs(luminance(history.rgb - local_mean)) / allowed;
+    if (excess > 1.0) age = min(age, 2.0 / (excess - 0.9));
+    float weight = 1.0 / (age + 1.0);
+    float variance = lerp(square(history.a), square(luminance(fresh - history.rgb)), weight);
+    // A young history has too few samples to know its own noise.
+    variance = lerp(local_variance + 0.1 * square(luminance(local_mean)), variance, saturate(age / 8.0));
+    age += 1.0;
+    return storable(float4(lerp(history.rgb, fresh, weight), sqrt(variance)));
+}
+
+// A flat glossy surface's reflection moves as if it lay behind the surface.
+Reprojection reproject_reflection(uint2 pixel, Pixel data, Reprojection past, float distance) {
+    float sharpness = saturate(1.0 - 1.6 * data.surface.sharpest_roughness());
+    Ray ray = pixel_ray(pixel);
+    float2 at_surface = previous_projection(ray.at(data.depth)).xy;
+    float2 behind = previous_projection(ray.at(data.depth + min(distance, 1e4 * data.depth) * sharpness / length(ray.direction))).xy;
+    float2 shift = previous_texel_position(pixel, data.motion + behind - at_surface) - past.position;
+    past.anchor_offset = shift;
+    past.position += shift;
+    return past;
+}
+
+[numthreads(8, 8, 1)]
+void main(uint2 texel : SV_DispatchThreadID) {
+    Pixel data;
+    if (!load_texel(texel, data)) return;
+    uint2 pixel = texel_pixel(texel);
+    Reprojection past = reproject(pixel, data);
+    Samples samples = gather(texel, past.plane);
+    Footprint footprint = footprint_of(past);
+
+    GridChange change = grid_changes[grid_cell(data.surface.position + (blue_noise(texel, frame.index, 5).xyz - 0.5) * frame.grid_cell_size)];
+    float4 age = READ_FOOTPRINT(footprint, previous_ages);
+    age.w = max(change.all + 0.5 * change.occlusion, 0.6 * age.w);
+    age.xy = min(age.xy * footprint.trust, min(constants.most_age, float2(frames_to_keep(change.sampled + change.occlusion), frames_to_keep(age.w))));
+
+    float4 direct = 0.0, bounced = 0.0;
+    [branch] if (frame.has_sampled_lights) {
+        direct = blend(READ_FOOTPRINT(footprint, previous_direct_history), age.x, samples.direct.own, samples.direct.mean(), samples.direct.variance(), 1.5);
+    }
+    [branch] if (frame.has_bounces) {
+        bounced = READ_FOOTPRINT(footprint, previous_bounced_history);
+        // The cache gains a bounce on each of its first frames, so those are soon forgotten.
+        age.y = min(age.y, 0.6 * float(frame.history_length));
+        [branch] if (samples.bounces.total > 0.0) {
+            bounced = blend(bounced, age.y, samples.bounces.best_sample(), samples.bounces.mean(), samples.bounces.variance(), 4.0);
+        }
+    }
+
+    float3 reflected = bounced.rgb * data.surface.occlusion, local_reflected = reflected;
+    float most_specular_age = min(constants.most_age, min(frames_to_keep(age.w), frames_to_keep(change.sampled)));
+    [branch] if (samples.reflections.total > 0.0 && traces_reflection(data.surface)) {
+        reflected = samples.reflections.best_sample();
+        local_reflected = samples.reflections.mean();
+        Reprojection behind = reproject_reflection(pixel, data, past, samples.reflection_distance);
+        [branch] if (data.flags & PIXEL_FLAT) {
+            footprint = footprint_of(behind);
+            age.z = READ_FOOTPRINT(footprint, previous_ages).z;
+        } else {
+            // On a curved surface it slides less, and is forgotten once it has slid by its own blur.
+            most_specular_age = min(most_specular_age, 2.0 + (4.0 + 400.0 * data.surface.alpha()) / (length(behind.anchor_offset) + 1e-3));
+        }
+    }
+    age.z = min(age.z * footprint.trust, most_specular_age);
+    float4 specular = blend(READ_FOOTPRINT(footprint, previous_specular_history), age.z, samples.highlights.own + reflected,
+                            samples.highlights.mean() + local_reflected, samples.highlights.variance() + samples.reflections.variance(), 2.0);
+
+    direct_history[texel] = direct;
+    bounced_history[texel] = bounced;
+    specular_history[texel] = specular;
+    ages[texel] = storable(age);
+    Signals result = {direct.rgb, bounced.rgb, specular.rgb, float3(direct.a, bounced.a, specular.a) * rsqrt(max(age.xyz, 1.0))};
+    signals[texel] = pack_signals(result);
+}

@@ -1,0 +1,40 @@
+// Traces the diffuse bounce. It shades nothing: it notes the cache cell that it ends in, and reads that cell once
+// the cache has been updated.
+
+#include "lighting/cache.hlsli"
+#include "lighting/neighbours.hlsli"
+#include "lighting/path.hlsli"
+
+struct BounceConstants {
+    uint interval;
+};
+[[vk::push_constant]] ConstantBuffer<BounceConstants> constants;
+
+// The light found at once, and the cell's slot.
+IMAGE(rg32ui, uint2) raw_bounces;
+
+void run(uint2 id) {
+    uint2 texel = traced_texel(id, constants.interval);
+    Pixel data;
+    if (!load_texel(texel, data)) return;
+    Surface surface = data.surface;
+    float3 direction = cosine_direction(surface.normal, blue_noise(id, frame.index, 3).xy);
+    float density = saturate(dot(direction, surface.normal)) / PI;
+    // A mapped normal can send a ray into its own surface.
+    direction -= 2.0 * min(dot(direction, surface.geometric_normal), 0.0) * surface.geometric_normal;
+
+    Hit hit = trace_closest(surface.ray_toward(direction), MASK_CASTING);
+    uint slot = NO_INDEX;
+    float3 radiance;
+    [branch] if (hit.is_miss()) {
+        radiance = environment_radiance(direction, density);
+    } else {
+        MaterialPoint at = material_point(hit, 0.0);
+        radiance = found_emission(hit, at, direction, density);
+        Random random = random_for(texel, frame.index, 3);
+        // A short ray gets a small cell, which keeps corners dark at any scale of scene.
+        float size = max(0.15 * hit.distance, 0.02 * data.depth);
+        [branch] if (frame.has_cache) slot = request_cell(hit, at.face, direction, size, 0.0, random);
+    }
+    raw_bounces[texel] = uint2(pack_radiance(radiance), slot);
+}

@@ -1,0 +1,35 @@
+#pragma once
+// The world-space radiance cache: a hash table of cells, each sized to the rays that end in it.
+
+static const uint CACHE_CELLS = 65536;
+static const uint CACHE_MAX_REQUESTS = 262144;
+// Lists are dispatched in rows of this length.
+static const uint CACHE_ROW = 64;
+
+struct CacheCell {
+    float3 outgoing; // radiance, without emission
+    float3 incoming; // the mean radiance that bounces onto it
+    float age; // samples in those means
+};
+
+struct CacheLife {
+    float3 position;
+    uint last_used;
+    float unsettled; // how much its light has lately changed
+};
+
+// A ray that ended in a cell, offering its hit as the point at which to update that cell.
+struct CacheRequest {
+    uint slot;
+    uint priority;
+    uint instance;
+    uint primitive;
+    float2 barycentrics;
+    uint direction;
+    float cell_size;
+};
+
+struct CacheCounts {
+    uint requests;
+    uint updates;
+};

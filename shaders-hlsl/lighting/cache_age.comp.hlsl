@@ -1,0 +1,25 @@
+// Starts the cache's frame: evicts idle cells, and takes lost light out of the rest at once, where waiting for it to
+// drain bounce by bounce would leave a glow.
+
+#include "lighting/cache.hlsli"
+#include "lighting/light_grid.hlsli"
+
+static const uint IDLE_FRAMES = 48;
+
+[numthreads(64, 1, 1)]
+void main(uint slot : SV_DispatchThreadID) {
+    if (cache_keys[slot] == 0) return;
+    CacheCell cell = cache_next_cells[slot];
+    CacheLife life = cache_lives[slot];
+    if (cache_claims[slot] == 0 && frame.index - life.last_used > IDLE_FRAMES) {
+        cache_keys[slot] = 0;
+        cell = (CacheCell)0;
+    }
+    GridChange change = grid_changes[grid_cell(life.position)];
+    life.unsettled = max(change.all + change.occlusion, 0.6 * life.unsettled);
+    cell.outgoing *= 1.0 - change.lost;
+    cell.incoming *= 1.0 - change.lost;
+    cell.age = min(cell.age, max(frames_to_keep(life.unsettled), 0.01));
+    cache_lives[slot].unsettled = life.unsettled;
+    cache_cells[slot] = cache_next_cells[slot] = cell;
+}

@@ -1,0 +1,87 @@
+#pragma once
+// A pixel's light: the key lights exactly, and the filtered signals by a guided upsample.
+
+#include "lighting/key_shadows.hlsli"
+#include "lighting/signals.hlsli"
+
+IMAGE(rgba32ui, uint4) signals;
+IMAGE(rgba32ui, uint4) shadows;
+
+// The four lighting texels around a pixel.
+struct Upsample {
+    uint2 texels[4];
+    float4 weights;
+    bool4 is_on_surface;
+};
+
+Upsample upsample_for(uint2 pixel, Pixel data) {
+    Plane plane = plane_of(pixel, data);
+    float2 position = float2(pixel) / float(frame.lighting_stride);
+    uint2 first = uint2(position + 1e-3);
+    float2 fraction = saturate(position - float2(first));
+    Upsample result;
+    [unroll] for (uint corner = 0; corner < 4; corner++) {
+        uint2 texel = min(first + corner_offset(corner), frame.lighting_extent - 1);
+        Guide other = unpack_guide(guide[texel]);
+        float2 offset = float2(int2(texel_pixel(texel) - pixel));
+        float bilinear = bilinear_weight(fraction, corner), nearness = plane.nearness(offset, other.depth);
+        // If no texel is on this surface, the nearest in depth and normal is still better than darkness.
+        float last_resort = other.depth < FAR ? 1e-5 * square(1.1 + dot(plane.normal, other.normal)) / (0.02 + abs(other.depth / data.depth - 1.0)) : 0.0;
+        result.texels[corner] = texel;
+        result.weights[corner] = (bilinear + 0.02) * plane.likeness(offset, other) + last_resort;
+        result.is_on_surface[corner] = bilinear > 0.01 && nearness > 0.0 && dot(plane.normal, other.normal) > 0.5;
+    }
+    result.weights /= max(dot(result.weights, 1.0), 1e-20);
+    return result;
+}
+
+struct PixelLight {
+    Lit direct;
+    float3 bounced; // still to be multiplied by `bounce_albedo`
+    float3 reflected;
+};
+
+PixelLight light_pixel(uint2 pixel, Pixel data, bool traces_shadow_edges) {
+    Surface surface = data.surface;
+    Upsample upsample = upsample_for(pixel, data);
+    KeyShadows corners[4], settled = 0;
+    uint is_settled = 0;
+    [branch] if (frame.key_light_count > 0) {
+        ShadowVote vote = no_votes();
+        [unroll] for (uint corner = 0; corner < 4; corner++) {
+            corners[corner] = shadows[upsample.texels[corner]];
+            if (upsample.is_on_surface[corner]) vote.add(corners[corner]);
+        }
+        uint disputed = vote.disputed(), traced = traces_shadow_edges ? disputed & ~(any(upsample.is_on_surface) ? soft_key_lights() : 0) : 0;
+        settled = vote.most;
+        [branch] if (traces_shadow_edges) settled = trace_key_shadows(surface, settled, traced, blue_noise(pixel, frame.index, 1).xy);
+        is_settled = ~disputed | traced;
+    }
+
+    PixelLight result = (PixelLight)0;
+    [unroll] for (uint key = 0; key < MAX_KEY_LIGHTS; key++) {
+        [branch] if (key >= frame.key_light_count) break;
+        float3 shadow = unpack_shadow(settled[key]);
+        [branch] if (!(is_settled & 1u << key)) {
+            shadow = 0.0;
+            [unroll] for (uint corner = 0; corner < 4; corner++) shadow += unpack_shadow(corners[corner][key]) * upsample.weights[corner];
+        }
+        [branch] if (max3(shadow) > 0.0) {
+            LightSample light = from_punctual(frame.key_lights[key], surface.position);
+            light.illuminance *= shadow * fog_shadow(surface.position, light);
+            Lit lit = unshadowed(surface, light, false);
+            result.direct.diffuse += lit.diffuse;
+            result.direct.specular += lit.specular;
+        }
+    }
+    [unroll] for (uint corner = 0; corner < 4; corner++) {
+        Signals filtered = unpack_signals(signals[upsample.texels[corner]]);
+        result.direct.diffuse += filtered.light[DIRECT] * upsample.weights[corner];
+        result.bounced += filtered.light[BOUNCED] * upsample.weights[corner];
+        result.reflected += filtered.light[SPECULAR] * upsample.weights[corner];
+    }
+    float3 ambient = ambient_radiance(surface.normal);
+    result.bounced = (result.bounced + ambient) * surface.occlusion;
+    result.reflected = result.reflected * specular_scale(surface) + ambient * specular_albedo(surface) * surface.occlusion;
+    return result;
+}

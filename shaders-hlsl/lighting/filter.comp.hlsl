@@ -1,0 +1,58 @@
+// One step of an edge-aware a-trous filter (Dammertz et al. 2010), guided by each signal's noise.
+//
+// Light flows between two texels by a weight that is the same in both directions, and what does not flow stays put.
+// So a firefly is spread, not lost, and the filter keeps energy where a clamp would darken.
+
+#include "lighting/signals.hlsli"
+
+struct FilterConstants {
+    int step;
+};
+[[vk::push_constant]] ConstantBuffer<FilterConstants> constants;
+
+IMAGE(rgba32ui, uint4) noisy_signals;
+IMAGE(rgba32ui, uint4) signals;
+
+// How many deviations apart two texels of each signal may be and still mix.
+static const float3 TOLERANCES = float3(3.0, 8.0, 3.0);
+
+[numthreads(8, 8, 1)]
+void main(uint2 texel : SV_DispatchThreadID) {
+    Pixel data;
+    if (!load_texel(texel, data)) return;
+    Plane plane = plane_of(texel_pixel(texel), data);
+    Signals center = unpack_signals(noisy_signals[texel]), flow = (Signals)0;
+    float3 center_luminances = luminances(center), center_variances = center.deviations * center.deviations;
+    float roughness = unpack_guide(guide[texel]).roughness;
+    float lobe_tightness = 1.0 / (0.002 + 0.5 * square(square(roughness)) + 0.02 * roughness);
+
+    // Wide steps turn and stretch their taps from texel to texel, or they would print a lattice.
+    int2 axis = int2(constants.step, 0);
+    [branch] if (constants.step > 2) {
+        uint turn = hash(texel.x + (texel.y << 16) + frame.index * 0x9E3779B9);
+        axis.y = int(turn & 255) * constants.step / 256 - constants.step / 2;
+        axis.x -= int(turn >> 8 & 255) * constants.step / 1024;
+    }
+
+    float3 flowed = 0.0, variances = 0.0;
+    float total = 1.0;
+    [unroll] for (uint tap = 0; tap < 9; tap++) {
+        if (tap == 4) continue;
+        int2 place = int2(tap % 3, tap / 3) - 1, offset = axis * place.x + int2(-axis.y, axis.x) * place.y;
+        Guide other = guide_at(int2(texel) + offset);
+        float likeness = plane.likeness(float2(offset * int(frame.lighting_stride)), other) * (tap % 2 ? 0.7 : 0.5);
+        Signals neighbour = unpack_signals(likeness > 0.0 ? noisy_signals[int2(texel) + (likeness > 0.0 ? offset : 0)] : 0);
+        float3 neighbour_variances = neighbour.deviations * neighbour.deviations;
+        float3 gaps = (luminances(neighbour) - center_luminances) / TOLERANCES;
+        float3 weights = 1.0 / (1.0 + gaps * gaps / (center_variances + neighbour_variances));
+        weights *= weights * likeness;
+        weights[SPECULAR] *= saturate(1.0 - 4.0 * abs(roughness - other.roughness)) / (1.0 + saturate(1.0 - dot(plane.normal, other.normal)) * lobe_tightness);
+        [unroll] for (uint signal = 0; signal < SIGNAL_COUNT; signal++) flow.light[signal] += (neighbour.light[signal] - center.light[signal]) * weights[signal];
+        variances += weights * weights * neighbour_variances;
+        flowed += weights;
+        total += likeness;
+    }
+    [unroll] for (uint signal = 0; signal < SIGNAL_COUNT; signal++) center.light[signal] += flow.light[signal] / total;
+    center.deviations = sqrt(variances + (total - flowed) * (total - flowed) * center_variances) / total;
+    signals[texel] = pack_signals(center);
+}

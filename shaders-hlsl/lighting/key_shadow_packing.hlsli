@@ -1,0 +1,36 @@
+#pragma once
+// How the key lights' shadows are stored and compared.
+
+#include "scene/tables.hlsli"
+
+// Each key light's transmittance, ten bits a colour.
+typedef uint4 KeyShadows;
+
+uint pack_shadow(float3 transmittance) { return pack_unorm2(transmittance.rg, 10) | pack_unorm(transmittance.b, 10) << 20; }
+float3 unpack_shadow(uint packed) { return float3(unpack_unorm2(packed, 10), unpack_unorm(packed, 20, 10)); }
+
+// What the samples around a point say of its shadows.
+struct ShadowVote {
+    KeyShadows least;
+    KeyShadows most;
+
+    void add(KeyShadows shadows) {
+        least = min(least, shadows);
+        most = max(most, shadows);
+    }
+
+    // A bit for each light. With no vote at all, every light is disputed.
+    uint disputed() { return dot(uint4(least != most), uint4(1, 2, 4, 8)); }
+};
+
+ShadowVote no_votes() {
+    ShadowVote vote = {NO_INDEX.xxxx, 0.xxxx};
+    return vote;
+}
+
+// A bit for each key light whose penumbra is wide enough to need filtering.
+uint soft_key_lights() {
+    uint soft = 0;
+    for (uint key = 0; key < frame.key_light_count; key++) soft |= frame.key_lights[key].is_soft << key;
+    return soft;
+}

@@ -1,0 +1,111 @@
+//! Running the bound pipeline: dispatches, ray launches and draws.
+
+use std::ops::Range;
+
+use ash::vk;
+use glam::UVec2;
+
+use super::{Access, Buffer, Commands, Image, Pipeline};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cull {
+    Nothing,
+    Clockwise,
+    CounterClockwise,
+}
+
+pub struct Attachments<'a> {
+    pub color: &'a Image,
+    pub depth: Option<&'a Image>,
+    /// The part that is drawn, from the top left corner.
+    pub extent: UVec2,
+    /// Whether they start at zero, instead of as they are.
+    pub clear: bool,
+}
+
+pub struct Draw<'a> {
+    /// 32-bit indices, which the vertex shader receives as they are.
+    pub index_buffer: &'a Buffer,
+    pub indices: Range<u32>,
+    pub instances: Range<u32>,
+    pub cull: Cull,
+    /// The lowest and highest corners of the pixels that it may touch.
+    pub scissor: Option<[UVec2; 2]>,
+}
+
+fn rectangle(min: UVec2, max: UVec2) -> vk::Rect2D {
+    let size = max.saturating_sub(min);
+    vk::Rect2D {
+        offset: vk::Offset2D { x: min.x as i32, y: min.y as i32 },
+        extent: vk::Extent2D { width: size.x, height: size.y },
+    }
+}
+
+impl Commands {
+    /// Runs the bound compute or ray-tracing pipeline at least once for each element of `extent`.
+    pub fn dispatch(&mut self, pipeline: &Pipeline, extent: UVec2) {
+        let commands = self.flush_barriers();
+        let [width, height, _] = pipeline.interface.workgroup;
+        // SAFETY: `bind` has bound this pipeline and all that it uses.
+        unsafe {
+            match pipeline.shader_regions() {
+                Some([generate, miss, hit]) => {
+                    let (pipelines, callable) = (&self.gpu.ray_tracing().pipelines, Default::default());
+                    pipelines.cmd_trace_rays(commands, &generate, &miss, &hit, &callable, extent.x, extent.y, 1);
+                }
+                None => self.gpu.device.cmd_dispatch(commands, extent.x.div_ceil(width), extent.y.div_ceil(height), 1),
+            }
+        }
+    }
+
+    /// Draws with the bound raster pipeline.
+    pub fn draw(&mut self, target: &Attachments, draws: &[Draw]) {
+        let load = if target.clear { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD };
+        let mut attach = |image: &Image, access: Access| {
+            self.use_image(image, access);
+            vk::RenderingAttachmentInfo::default().image_view(image.view).image_layout(access.layout).load_op(load)
+        };
+        let color = [attach(target.color, Access::COLOR_TARGET)];
+        let depth = target.depth.map(|depth| attach(depth, Access::DEPTH_TARGET));
+        let area = rectangle(UVec2::ZERO, target.extent);
+        let mut info = vk::RenderingInfo::default().render_area(area).layer_count(1).color_attachments(&color);
+        if let Some(depth) = &depth {
+            info = info.depth_attachment(depth);
+        }
+        draws.iter().for_each(|draw| self.use_buffer(draw.index_buffer, Access::INDICES));
+        let (commands, device) = (self.flush_barriers(), &self.gpu.device);
+        let viewport =
+            vk::Viewport::default().width(target.extent.x as f32).height(target.extent.y as f32).max_depth(1.0);
+        // SAFETY: `bind` has bound a pipeline for these formats, and each draw stays inside the target.
+        unsafe {
+            device.cmd_begin_rendering(commands, &info);
+            device.cmd_set_viewport(commands, 0, &[viewport]);
+            device.cmd_set_front_face(commands, vk::FrontFace::COUNTER_CLOCKWISE);
+            let mut state = None;
+            for draw in draws {
+                if state.replace((draw.cull, draw.scissor)) != Some((draw.cull, draw.scissor)) {
+                    let [min, max] =
+                        draw.scissor.unwrap_or([UVec2::ZERO, target.extent]).map(|corner| corner.min(target.extent));
+                    device.cmd_set_scissor(commands, 0, &[rectangle(min, max)]);
+                    let cull = match draw.cull {
+                        Cull::Nothing => vk::CullModeFlags::NONE,
+                        Cull::Clockwise => vk::CullModeFlags::BACK,
+                        Cull::CounterClockwise => vk::CullModeFlags::FRONT,
+                    };
+                    device.cmd_set_cull_mode(commands, cull);
+                }
+                device.cmd_bind_index_buffer(commands, draw.index_buffer.raw, 0, vk::IndexType::UINT32);
+                let (indices, instances) = (&draw.indices, &draw.instances);
+                device.cmd_draw_indexed(
+                    commands,
+                    indices.len() as u32,
+                    instances.len() as u32,
+                    indices.start,
+                    0,
+                    instances.start,
+                );
+            }
+            device.cmd_end_rendering(commands);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The images that the graph keeps from frame to frame.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use crate::error::Result;
+use crate::gpu::{Commands, Format, Image};
+
+/// An image that no frame has used for this long is freed.
+const IDLE_FRAMES: u64 = 600;
+
+/// The part of an image that this frame uses, and the most that any will, so a change of resolution is free.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Size {
+    pub extent: UVec2,
+    pub capacity: UVec2,
+}
+
+impl Size {
+    pub fn fixed(extent: UVec2) -> Self {
+        Self { extent, capacity: extent }
+    }
+
+    /// One texel for each block of this many across.
+    pub fn divided(self, divisor: u32) -> Self {
+        let divide = |size: UVec2| size.map(|side| side.div_ceil(divisor));
+        Self { extent: divide(self.extent), capacity: divide(self.capacity) }
+    }
+}
+
+pub struct History {
+    pub current: Arc<Image>,
+    /// All zero when absent: on the first frame, after a reset, and if the last frame did not ask for it.
+    pub previous: Arc<Image>,
+}
+
+struct Entry {
+    image: Arc<Image>,
+    last_used: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Images {
+    /// By name, and for a history by which of its two it is.
+    entries: HashMap<(&'static str, u64), Entry>,
+    last_written: HashMap<&'static str, u64>,
+    frame: u64,
+}
+
+impl Images {
+    pub fn transient(
+        &mut self,
+        commands: &mut Commands,
+        name: &'static str,
+        format: Format,
+        size: Size,
+    ) -> Result<Arc<Image>> {
+        Ok(self.get(commands, (name, 0), format, size)?.0)
+    }
+
+    pub fn history(
+        &mut self,
+        commands: &mut Commands,
+        name: &'static str,
+        format: Format,
+        size: Size,
+    ) -> Result<History> {
+        let (current, _) = self.get(commands, (name, self.frame % 2), format, size)?;
+        let (previous, is_new) = self.get(commands, (name, 1 - self.frame % 2), format, size)?;
+        let is_fresh = self.last_written.insert(name, self.frame).is_some_and(|frame| frame + 1 == self.frame);
+        if is_new || !is_fresh {
+            commands.clear_image(&previous);
+        }
+        Ok(History { current, previous })
+    }
+
+    pub fn forget(&mut self) {
+        self.last_written.clear();
+    }
+
+    pub fn end_frame(&mut self) {
+        self.frame += 1;
+        self.entries.retain(|_, entry| entry.last_used + IDLE_FRAMES > self.frame);
+    }
+
+    /// Also says whether the image had to be made.
+    fn get(
+        &mut self,
+        commands: &mut Commands,
+        key: (&'static str, u64),
+        format: Format,
+        size: Size,
+    ) -> Result<(Arc<Image>, bool)> {
+        let fits = |image: &Arc<Image>| image.format() == format && image.extent().cmpge(size.capacity).all();
+        let kept = self.entries.remove(&key).map(|entry| entry.image).filter(fits);
+        let is_new = kept.is_none();
+        let image = kept.map_or_else(|| Image::new(commands.gpu(), key.0, size.capacity, format).map(Arc::new), Ok)?;
+        self.entries.insert(key, Entry { image: image.clone(), last_used: self.frame });
+        Ok((image, is_new))
+    }
+}

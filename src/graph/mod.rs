@@ -1,0 +1,114 @@
+//! The frame graph. A frame is a straight line of passes, each recorded as it is declared.
+//!
+//! A pass names its resources as its shader does. The graph checks them against the SPIR-V, derives the barriers,
+//! and times the pass.
+
+mod images;
+mod pass;
+mod pipelines;
+
+use std::sync::Arc;
+
+pub use images::{History, Size};
+pub use pass::{Bundle, Pass};
+
+use crate::error::{Error, Result};
+use crate::gpu::{Commands, FRAMES_IN_FLIGHT, Format, Gpu, Image, Shader, Swapchain};
+use crate::profile::{PassTiming, Profiler};
+
+pub struct Graph {
+    pub commands: Commands,
+    /// The value of every shader's specialization constant: the `FEATURE_` bits that this frame needs.
+    pub features: u32,
+    images: images::Images,
+    pipelines: pipelines::Pipelines,
+    profiler: Profiler,
+}
+
+impl Graph {
+    pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
+        let (images, profiler) = Default::default();
+        Ok(Self {
+            commands: Commands::new(gpu)?,
+            features: 0,
+            images,
+            pipelines: pipelines::Pipelines::new(),
+            profiler,
+        })
+    }
+
+    pub fn gpu(&self) -> &Arc<Gpu> {
+        self.commands.gpu()
+    }
+
+    /// Starts a pass. One that traces rays runs on whichever tracer the device has.
+    pub fn pass(&mut self, label: &'static str, shader: &'static Shader) -> Pass<'_> {
+        Pass::new(self, label, shader)
+    }
+
+    /// An image for this frame, whose contents are undefined. One name gives the same memory on each frame.
+    pub fn image(&mut self, name: &'static str, format: Format, size: Size) -> Result<Arc<Image>> {
+        self.images.transient(&mut self.commands, name, format, size)
+    }
+
+    /// An image to write, and the one written on the last frame.
+    pub fn history(&mut self, name: &'static str, format: Format, size: Size) -> Result<History> {
+        self.images.history(&mut self.commands, name, format, size)
+    }
+
+    /// Makes every history absent on the next frame.
+    pub fn reset_history(&mut self) {
+        self.images.forget();
+    }
+
+    /// Frees every image, so that the next frame makes them at their new sizes.
+    pub fn release_images(&mut self) {
+        self.images = Default::default();
+    }
+
+    /// Times `record` as one mark, with its passes nested inside.
+    pub fn scope<T>(&mut self, name: &'static str, record: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.detailed_scope(name, String::new, record)
+    }
+
+    fn detailed_scope<T>(
+        &mut self,
+        name: &'static str,
+        detail: impl FnOnce() -> String,
+        record: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.profiler.begin(name, detail, self.commands.write_timestamp());
+        self.commands.begin_label(name);
+        let result = record(self);
+        self.commands.end_label();
+        self.profiler.end(self.commands.write_timestamp());
+        result
+    }
+
+    /// Submits the frame, shows its picture if there is a window, and waits until another frame may be recorded.
+    pub fn end_frame(&mut self, window: Option<(&mut Swapchain, &Image, bool)>) -> Result<()> {
+        puffin::profile_scope!("swap");
+        let submitted_at = puffin::now_ns();
+        let shown = match window {
+            Some((swapchain, picture, vsync)) => swapchain.present(&mut self.commands, picture, vsync),
+            None => self.commands.submit_frame(),
+        };
+        let timestamps = self.commands.next_frame().map_err(|error| self.explain(error))?;
+        self.profiler.end_frame(submitted_at, &timestamps, FRAMES_IN_FLIGHT);
+        self.images.end_frame();
+        self.pipelines.reload_if_changed();
+        shown.map_err(|error| self.explain(error))
+    }
+
+    /// Adds what the graph knows to an error.
+    pub fn explain(&self, error: Error) -> Error {
+        match error {
+            Error::DeviceLost { .. } => Error::DeviceLost { last_pass: self.profiler.last_pass().into() },
+            other => other,
+        }
+    }
+
+    pub fn timings(&self) -> &[PassTiming] {
+        self.profiler.timings()
+    }
+}

@@ -1,0 +1,154 @@
+//! One pass: a shader, the resources that it names, and where it runs.
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use super::{Graph, History};
+use crate::error::{Error, Result};
+use crate::gpu::shared::FEATURE_RAYS;
+use crate::gpu::{
+    Access, Attachments, Binding, BindingKind, Blend, Draw, Members, Pipeline, PipelineKind, Resource, Shader,
+    ShaderStruct, StructLayout, Tracker,
+};
+
+/// Resources that many passes take together, such as the scene's tables. A shader uses those that it needs.
+pub trait Bundle {
+    fn bind<'a>(&'a self, pass: Pass<'a>) -> Pass<'a>;
+}
+
+struct Input<'a> {
+    name: &'static str,
+    resource: Resource<'a>,
+    may_write: bool,
+}
+
+#[must_use = "a pass does nothing until it is dispatched or drawn"]
+pub struct Pass<'a> {
+    graph: &'a mut Graph,
+    label: &'static str,
+    shader: &'static Shader,
+    inputs: Vec<Input<'a>>,
+    by_address: Vec<(&'a Tracker, bool)>,
+    constants: (Vec<u8>, Members),
+    features: u32,
+}
+
+impl<'a> Pass<'a> {
+    pub(super) fn new(graph: &'a mut Graph, label: &'static str, shader: &'static Shader) -> Self {
+        let (inputs, by_address, constants) = Default::default();
+        Self { features: graph.features, graph, label, shader, inputs, by_address, constants }
+    }
+
+    pub fn with(self, bundle: &'a impl Bundle) -> Self {
+        bundle.bind(self)
+    }
+
+    pub fn read(mut self, name: &'static str, resource: impl Into<Resource<'a>>) -> Self {
+        self.inputs.push(Input { name, resource: resource.into(), may_write: false });
+        self
+    }
+
+    /// The shader may read it too.
+    pub fn write(mut self, name: &'static str, resource: impl Into<Resource<'a>>) -> Self {
+        self.inputs.push(Input { name, resource: resource.into(), may_write: true });
+        self
+    }
+
+    /// Writes this frame's image of a history, and reads the last frame's.
+    pub fn history(self, name: &'static str, previous_name: &'static str, history: &'a History) -> Self {
+        self.write(name, &history.current).read(previous_name, &history.previous)
+    }
+
+    /// Declares memory that the shader reads through a device address, which reflection cannot see.
+    pub fn read_by_address(mut self, memory: &'a Tracker) -> Self {
+        self.by_address.push((memory, false));
+        self
+    }
+
+    pub fn write_by_address(mut self, memory: &'a Tracker) -> Self {
+        self.by_address.push((memory, true));
+        self
+    }
+
+    pub fn constants<T: ShaderStruct>(mut self, constants: T) -> Self {
+        self.constants = (bytemuck::bytes_of(&constants).to_vec(), T::MEMBERS);
+        self
+    }
+
+    /// Replaces the frame's `FEATURE_` bits for this pass.
+    pub fn features(self, features: u32) -> Self {
+        Self { features, ..self }
+    }
+
+    pub fn has_feature(&self, feature: u32) -> bool {
+        self.features & feature != 0
+    }
+
+    /// Runs the shader once for each element of `extent`.
+    pub fn dispatch(self, extent: UVec2) -> Result<()> {
+        let traces = self.has_feature(FEATURE_RAYS) && self.shader.modules.iter().any(|(kind, _)| *kind == "rays");
+        let kind =
+            if traces && self.graph.gpu().traces_rays() { PipelineKind::RayTracing } else { PipelineKind::Compute };
+        self.run(
+            kind,
+            || format!("{}x{}", extent.x, extent.y),
+            |graph, pipeline| graph.commands.dispatch(pipeline, extent),
+        )
+    }
+
+    pub fn draw(self, target: &Attachments, blend: Blend, draws: &[Draw]) -> Result<()> {
+        let kind = PipelineKind::Raster { color: target.color.format(), has_depth: target.depth.is_some(), blend };
+        self.run(kind, || format!("{} draws", draws.len()), |graph, _| graph.commands.draw(target, draws))
+    }
+
+    fn run(
+        self,
+        kind: PipelineKind,
+        detail: impl FnOnce() -> String,
+        launch: impl FnOnce(&mut Graph, &Pipeline),
+    ) -> Result<()> {
+        let Self { graph, label, shader, inputs, by_address, constants: (constants, members), features } = self;
+        let pipeline: Arc<Pipeline> = graph.pipelines.get(graph.commands.gpu(), shader, kind, features)?;
+        let refuse = |cause| Error::Shader { shader: shader.name.into(), cause };
+        let resources: Result<Vec<_>, _> =
+            pipeline.interface.bindings.iter().map(|binding| find(binding, &inputs)).collect();
+        let resources = resources.map_err(refuse)?;
+        if let Some(layout) = &pipeline.interface.constants {
+            check_layout("constants", layout, members).map_err(refuse)?;
+        }
+        graph.detailed_scope(label, detail, |graph| {
+            for (memory, writes) in by_address {
+                graph.commands.use_memory(memory, Access::shader(kind, writes));
+            }
+            graph.commands.bind(&pipeline, &resources, &constants)?;
+            launch(graph, &pipeline);
+            Ok(())
+        })
+    }
+}
+
+/// The last input of a binding's name, so that a pass may replace one of a bundle's.
+fn find<'a>(binding: &Binding, inputs: &[Input<'a>]) -> Result<Resource<'a>, String> {
+    let name = &binding.name;
+    let input = inputs.iter().rfind(|input| input.name == name).ok_or_else(|| format!("its pass gives no `{name}`"))?;
+    if binding.is_written && !input.may_write {
+        return Err(format!("it writes `{name}`, which its pass only reads"));
+    }
+    match (binding.kind, input.resource) {
+        (BindingKind::StorageImage(format), Resource::Image(image)) if image.format() != format => {
+            Err(format!("it declares `{name}` as {format:?}, but the image is {:?}", image.format()))
+        }
+        (BindingKind::UniformBuffer | BindingKind::StorageBuffer, Resource::Buffer(_))
+        | (BindingKind::StorageImage(_) | BindingKind::SampledImage | BindingKind::FilteredImage, Resource::Image(_))
+        | (BindingKind::AccelerationStructure, Resource::Structure(_)) => Ok(input.resource),
+        (kind, _) => Err(format!("`{name}` must be a {kind:?}")),
+    }
+}
+
+pub(super) fn check_layout(name: &str, shader: &StructLayout, rust: Members) -> Result<(), String> {
+    match shader.iter().map(|(member, offset)| (member.as_str(), *offset)).eq(rust.iter().copied()) {
+        true => Ok(()),
+        false => Err(format!("`{name}` is laid out as {shader:?}, but in Rust as {rust:?}")),
+    }
+}

@@ -1,0 +1,112 @@
+//! The picture at the world's resolution, or one stage of it.
+
+use std::sync::Arc;
+
+use super::{GBuffer, Stage};
+use crate::error::Result;
+use crate::gpu::shared::*;
+use crate::gpu::{Format, Image, shaders};
+use crate::graph::Graph;
+
+/// A stage of the frame to show in place of the picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum DebugView {
+    /// The picture itself.
+    #[default]
+    Off,
+    /// Diffuse colour plus head-on reflectance.
+    Albedo,
+    /// Shading normals in the world.
+    Normals,
+    /// World position, repeating every metre.
+    Position,
+    /// What surfaces emit.
+    Emissive,
+    /// All diffuse light, as on white surfaces.
+    Irradiance,
+    /// Only the diffuse light that has bounced or come from the sky.
+    Bounces,
+    /// Highlights and reflections.
+    Specular,
+    /// Motion since the last frame; grey is still.
+    Motion,
+    /// The picture from one frame's samples, with no filter or history.
+    Raw,
+    /// The compute tracer's work for each camera ray, from black to white at 200 steps.
+    BvhCost,
+}
+
+impl DebugView {
+    /// Every view.
+    pub const ALL: [Self; 11] = {
+        use DebugView::*;
+        [Off, Albedo, Normals, Position, Emissive, Irradiance, Bounces, Specular, Motion, Raw, BvhCost]
+    };
+
+    /// Whether it shows light, which is exposed and tone-mapped, and not data.
+    pub(crate) fn shows_light(self) -> bool {
+        !matches!(self, Self::Albedo | Self::Normals | Self::Position | Self::Motion | Self::BvhCost)
+    }
+
+    /// Its number in `debug_view.trace.hlsl`, if that draws it.
+    pub(crate) fn shader_view(self) -> Option<u32> {
+        Some(match self {
+            Self::Off | Self::Raw => return None,
+            Self::Albedo => VIEW_ALBEDO,
+            Self::Normals => VIEW_NORMALS,
+            Self::Position => VIEW_POSITION,
+            Self::Emissive => VIEW_EMISSIVE,
+            Self::Irradiance => VIEW_IRRADIANCE,
+            Self::Bounces => VIEW_BOUNCES,
+            Self::Specular => VIEW_SPECULAR,
+            Self::Motion => VIEW_MOTION,
+            Self::BvhCost => VIEW_BVH_COST,
+        })
+    }
+}
+
+/// With `sharp_shadows`, the edges of the key lights' shadows are traced again at every pixel.
+pub fn compose(
+    graph: &mut Graph,
+    stage: &Stage,
+    gbuffer: &GBuffer,
+    [shadows, signals, fog]: [&Image; 3],
+    sharp_shadows: bool,
+) -> Result<Arc<Image>> {
+    let composed = graph.image("composed", Format::Rgba16Float, stage.world)?;
+    let traces = sharp_shadows && stage.frame.lighting_stride > 1 && stage.frame.key_light_count > 0;
+    let features = if traces { graph.features } else { graph.features & !FEATURE_RAYS };
+    graph
+        .pass("compose", &shaders::COMPOSE)
+        .features(features)
+        .with(stage)
+        .with(gbuffer)
+        .read("shadows", shadows)
+        .read("signals", signals)
+        .read("fog_light", fog)
+        .write("composed", &composed)
+        .dispatch(stage.world.extent)?;
+    Ok(composed)
+}
+
+pub fn show(
+    graph: &mut Graph,
+    stage: &Stage,
+    gbuffer: &GBuffer,
+    [shadows, signals]: [&Image; 2],
+    view: u32,
+) -> Result<Arc<Image>> {
+    let composed = graph.image("composed", Format::Rgba16Float, stage.world)?;
+    graph
+        .pass("debug-view", &shaders::DEBUG_VIEW)
+        .with(stage)
+        .with(gbuffer)
+        .read("shadows", shadows)
+        .read("signals", signals)
+        .write("composed", &composed)
+        .constants(DebugViewConstants { view })
+        .dispatch(stage.world.extent)?;
+    Ok(composed)
+}

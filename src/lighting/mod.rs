@@ -1,0 +1,75 @@
+//! The stages that turn a resident scene into linear light, one file each.
+
+mod bounces;
+mod compose;
+mod denoise;
+mod direct;
+mod fog;
+mod key_shadows;
+mod light_grid;
+mod reference;
+mod reflections;
+mod surfaces;
+mod upscale;
+mod view;
+mod visibility;
+
+pub use bounces::RadianceCache;
+pub use compose::{DebugView, compose, show};
+pub use denoise::{Denoising, RawSignals, denoise};
+pub use direct::direct;
+pub use fog::fog;
+pub use key_shadows::key_shadows;
+pub use light_grid::LightGrid;
+pub use reference::path_trace;
+pub use reflections::reflections;
+pub use surfaces::GBuffer;
+pub use upscale::{Upscaling, upscale};
+pub use view::{jitter, view};
+pub use visibility::Rasterizer;
+
+use std::sync::Arc;
+
+use glam::UVec2;
+
+use crate::error::Result;
+use crate::gpu::shared::Frame;
+use crate::gpu::{Format, Image};
+use crate::graph::{Bundle, Graph, Pass, Size};
+use crate::resident::ResidentScene;
+
+/// What every stage of one frame may read.
+pub struct Stage<'a> {
+    pub scene: &'a ResidentScene,
+    pub grid: &'a LightGrid,
+    pub frame: &'a Frame,
+    /// Of the G-buffer.
+    pub world: Size,
+    /// Of the traced signals.
+    pub lighting: Size,
+}
+
+impl Bundle for Stage<'_> {
+    fn bind<'a>(&'a self, pass: Pass<'a>) -> Pass<'a> {
+        pass.with(self.scene).with(self.grid)
+    }
+}
+
+impl Stage<'_> {
+    /// The threads of a pass that traces one lighting texel in every 1, 2 or 4.
+    fn traced_extent(&self, interval: u32) -> UVec2 {
+        let extent = self.lighting.extent;
+        UVec2::new(extent.x.div_ceil(interval.min(2)), extent.y.div_ceil(interval.div_ceil(2)))
+    }
+}
+
+/// An image that shrinks to one texel on a frame that has no use for it, though a shader still names it.
+fn optional_image(
+    graph: &mut Graph,
+    name: &'static str,
+    format: Format,
+    size: Size,
+    is_used: bool,
+) -> Result<Arc<Image>> {
+    graph.image(name, format, if is_used { size } else { Size::fixed(UVec2::ONE) })
+}

@@ -1,0 +1,46 @@
+//! The G-buffer: the surface that each pixel shows, through mirrors and glass.
+
+use std::sync::Arc;
+
+use super::{RadianceCache, Stage, optional_image};
+use crate::error::Result;
+use crate::gpu::shared::{FEATURE_EXTRA_LOBES, FEATURE_SEE_THROUGH, FEATURE_TRANSLUCENCY};
+use crate::gpu::{Format, Image, shaders};
+use crate::graph::{Bundle, Graph, History, Pass};
+
+/// `lighting/gbuffer.hlsli` has the layout.
+pub struct GBuffer {
+    images: [(&'static str, Arc<Image>); 5],
+    guide: History,
+}
+
+impl GBuffer {
+    pub fn new(graph: &mut Graph, stage: &Stage, visibility: &Image, cache: &RadianceCache) -> Result<Self> {
+        let has_lobes = graph.features & (FEATURE_EXTRA_LOBES | FEATURE_TRANSLUCENCY) != 0;
+        let sees_through = graph.features & FEATURE_SEE_THROUGH != 0;
+        let mut image = |name, format, is_used| Ok((name, optional_image(graph, name, format, stage.world, is_used)?));
+        let images = [
+            image("gbuffer_shape", Format::Rgba32Uint, true)?,
+            image("gbuffer_material", Format::Rgba32Uint, true)?,
+            image("gbuffer_lobes", Format::Rgba32Uint, has_lobes)?,
+            image("gbuffer_replaced", Format::Rgba32Uint, sees_through)?,
+            image("gbuffer_throughput", Format::Rg32Uint, sees_through)?,
+        ];
+        let gbuffer = Self { images, guide: graph.history("guide", Format::Rg32Uint, stage.lighting)? };
+
+        let passes = [("surfaces", &shaders::SURFACES, true), ("see-through", &shaders::SEE_THROUGH, sees_through)];
+        for (label, shader, _) in passes.into_iter().filter(|(.., is_needed)| *is_needed) {
+            let pass = graph.pass(label, shader).with(stage).with(cache).read("visibility", visibility);
+            let pass = gbuffer.images.iter().fold(pass, |pass, (name, image)| pass.write(name, image));
+            pass.write("guide", &gbuffer.guide.current).dispatch(stage.world.extent)?;
+        }
+        Ok(gbuffer)
+    }
+}
+
+impl Bundle for GBuffer {
+    fn bind<'a>(&'a self, pass: Pass<'a>) -> Pass<'a> {
+        let pass = self.images.iter().fold(pass, |pass, (name, image)| pass.read(name, image));
+        pass.read("guide", &self.guide.current).read("previous_guide", &self.guide.previous)
+    }
+}

@@ -1,0 +1,128 @@
+//! Where a frame's time goes: nested marks, timed on the CPU and the GPU, and reported to puffin.
+
+use std::collections::{HashMap, VecDeque};
+
+use puffin::{GlobalProfiler, NanoSecond, ScopeDetails, ScopeId, Stream, StreamInfo, ThreadInfo, ThreadProfiler};
+
+/// What one pass, or one group of passes, cost in a frame.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PassTiming {
+    /// Its label, which puffin and graphics debuggers show too. A frame may have several of one name.
+    pub name: &'static str,
+    /// How many groups it lies within. Those at depth 0 add up to the frame.
+    pub depth: usize,
+    /// Milliseconds on the GPU; 0 if the device has no timer.
+    pub gpu_ms: f64,
+    /// Milliseconds spent recording it.
+    pub cpu_ms: f64,
+}
+
+struct Mark {
+    name: &'static str,
+    depth: usize,
+    /// What it did, such as its count of draws.
+    detail: String,
+    cpu: [NanoSecond; 2],
+    /// Indices into the frame's timestamps.
+    gpu: [Option<usize>; 2],
+}
+
+#[derive(Default)]
+pub(crate) struct Profiler {
+    recording: Vec<Mark>,
+    /// The marks not yet ended, each with its puffin scope if puffin is on.
+    open: Vec<(usize, Option<usize>)>,
+    /// Frames that the GPU has not finished, with the time at which each was submitted.
+    in_flight: VecDeque<(Vec<Mark>, NanoSecond)>,
+    /// When the GPU finished its last reported frame, on puffin's clock.
+    gpu_free_at: NanoSecond,
+    scopes: HashMap<&'static str, ScopeId>,
+    timings: Vec<PassTiming>,
+}
+
+impl Profiler {
+    pub fn begin(&mut self, name: &'static str, detail: impl FnOnce() -> String, timestamp: Option<usize>) {
+        let detail = puffin::are_scopes_on().then(detail);
+        let scope = detail.as_ref().map(|detail| {
+            let id = self.scope(name);
+            ThreadProfiler::call(|thread| thread.begin_scope(id, detail))
+        });
+        let (depth, detail) = (self.open.len(), detail.unwrap_or_default());
+        self.open.push((self.recording.len(), scope));
+        self.recording.push(Mark { name, depth, detail, cpu: [puffin::now_ns(); 2], gpu: [timestamp; 2] });
+    }
+
+    pub fn end(&mut self, timestamp: Option<usize>) {
+        let (index, scope) = self.open.pop().expect("every end has its begin");
+        let mark = &mut self.recording[index];
+        (mark.cpu[1], mark.gpu[1]) = (puffin::now_ns(), timestamp);
+        if let Some(scope) = scope {
+            ThreadProfiler::call(|thread| thread.end_scope(scope));
+        }
+    }
+
+    /// The newest mark that had work on the GPU.
+    pub fn last_pass(&self) -> &'static str {
+        let mut marks = self.in_flight.iter().flat_map(|(marks, _)| marks).chain(&self.recording);
+        marks.rfind(|mark| mark.depth > 0).map_or("none", |mark| mark.name)
+    }
+
+    /// Ends the frame being recorded. `finished` holds the timestamps of the oldest frame in flight, if it is done.
+    pub fn end_frame(&mut self, submitted_at: NanoSecond, finished: &[u64], frames_in_flight: usize) {
+        self.in_flight.push_back((std::mem::take(&mut self.recording), submitted_at));
+        if self.in_flight.len() < frames_in_flight {
+            return;
+        }
+        let Some((marks, submitted_at)) = self.in_flight.pop_front() else { return };
+        let gpu_span = |mark: &Mark| {
+            let [start, end] = mark.gpu.map(|index| finished.get(index?).map(|&time| time as NanoSecond));
+            start.zip(end).map(|(start, end)| [start, end.max(start)])
+        };
+        let milliseconds = |[start, end]: [NanoSecond; 2]| (end - start) as f64 / 1e6;
+        let timing = |mark: &Mark| PassTiming {
+            name: mark.name,
+            depth: mark.depth,
+            gpu_ms: gpu_span(mark).map_or(0.0, milliseconds),
+            cpu_ms: milliseconds(mark.cpu),
+        };
+        self.timings = marks.iter().map(timing).collect();
+        if puffin::are_scopes_on() {
+            self.report_gpu_track(marks.iter().filter_map(|mark| Some((mark, gpu_span(mark)?))), submitted_at);
+        }
+    }
+
+    /// The marks of the newest finished frame, in order.
+    pub fn timings(&self) -> &[PassTiming] {
+        &self.timings
+    }
+
+    /// The GPU's clock is its own, so a frame is placed where it could first have started.
+    fn report_gpu_track<'a>(
+        &mut self,
+        marks: impl Iterator<Item = (&'a Mark, [NanoSecond; 2])>,
+        submitted_at: NanoSecond,
+    ) {
+        let origin = submitted_at.max(self.gpu_free_at);
+        let (mut stream, mut open) = (Stream::default(), Vec::new());
+        let close_to = |depth: usize, stream: &mut Stream, open: &mut Vec<(usize, NanoSecond)>| {
+            open.drain(depth.min(open.len())..).rev().for_each(|(offset, end)| stream.end_scope(offset, end));
+        };
+        for (mark, [start, end]) in marks {
+            close_to(mark.depth, &mut stream, &mut open);
+            let (offset, _) = stream.begin_scope(|| origin + start, self.scope(mark.name), &mark.detail);
+            open.push((offset, origin + end));
+            self.gpu_free_at = self.gpu_free_at.max(origin + end);
+        }
+        close_to(0, &mut stream, &mut open);
+        if let Ok(stream) = StreamInfo::parse(stream) {
+            let track = ThreadInfo { start_time_ns: None, name: "GPU".into() };
+            GlobalProfiler::lock().report_user_scopes(track, &stream.as_stream_into_ref());
+        }
+    }
+
+    fn scope(&mut self, name: &'static str) -> ScopeId {
+        let register = || GlobalProfiler::lock().register_user_scopes(&[ScopeDetails::from_scope_name(name)])[0];
+        *self.scopes.entry(name).or_insert_with(register)
+    }
+}

@@ -1,0 +1,233 @@
+//! One frame, from top to bottom.
+
+use std::sync::Arc;
+
+use glam::{UVec2, Vec2};
+
+use super::{Mode, Settings};
+use crate::display::{Grade, ToneMap, ToneMapper, Ui, UiPainter};
+use crate::error::Result;
+use crate::gpu::shared::{FEATURE_RAYS, FEATURE_SCATTERING, FEATURE_SEE_THROUGH, FEATURE_TRANSLUCENCY, Frame};
+use crate::gpu::{Commands, Image};
+use crate::graph::{Graph, Size};
+use crate::lighting::{
+    self, DebugView, Denoising, GBuffer, LightGrid, RadianceCache, Rasterizer, RawSignals, Stage, Upscaling,
+};
+use crate::resident::ResidentScene;
+use crate::scene::Scene;
+
+/// Frames that anti-aliasing blends while nothing moves.
+const TAA_FRAMES: u32 = 24;
+/// How many stops the scene's light may drift from the middle of a half float's range before it is moved back.
+const PRE_EXPOSURE_SLACK: f32 = 6.0;
+
+pub struct Output {
+    /// Linear light, times `pre_exposure`.
+    pub world: Arc<Image>,
+    pub pre_exposure: f32,
+    pub picture: Arc<Image>,
+}
+
+/// What lasts from frame to frame.
+pub struct Stages {
+    scene: ResidentScene,
+    grid: LightGrid,
+    rasterizer: Rasterizer,
+    cache: RadianceCache,
+    tone_mapper: ToneMapper,
+    ui: UiPainter,
+    /// The last frame and its settings, unless the history has been reset since.
+    previous: Option<(Frame, Settings)>,
+}
+
+impl Stages {
+    pub fn new(commands: &mut Commands) -> Result<Self> {
+        Ok(Self {
+            scene: ResidentScene::new(commands)?,
+            grid: LightGrid::new(commands)?,
+            rasterizer: Rasterizer::new(commands)?,
+            cache: RadianceCache::new(commands)?,
+            tone_mapper: ToneMapper::new(commands)?,
+            ui: UiPainter::new(commands)?,
+            previous: None,
+        })
+    }
+
+    pub fn reset_history(&mut self) {
+        self.previous = None;
+    }
+
+    pub fn record(
+        &mut self,
+        graph: &mut Graph,
+        scene: &Scene,
+        ui: Option<&Ui>,
+        settings: &Settings,
+        size: UVec2,
+    ) -> Result<Output> {
+        let resolution = Resolution::new(size, settings);
+        let (world, pre_exposure) = graph.scope("world", |graph| {
+            let frame = self.upload(graph, scene, settings, &resolution)?;
+            self.grid.fill(graph, &self.scene, &frame)?;
+            let lighting = resolution.world.divided(frame.lighting_stride);
+            let stage =
+                Stage { scene: &self.scene, grid: &self.grid, frame: &frame, world: resolution.world, lighting };
+            let world = match settings.mode {
+                Mode::Reference => lighting::path_trace(graph, &stage)?,
+                _ => light(graph, &stage, &mut self.rasterizer, &mut self.cache, settings, &resolution)?,
+            };
+            self.previous = Some((frame, settings.clone()));
+            Ok((world, frame.pre_exposure))
+        })?;
+        let picture =
+            graph.scope("present", |graph| self.tone_mapper.map(graph, &world, size, grade(settings, pre_exposure)))?;
+        if let Some(ui) = ui {
+            graph.scope("hud", |graph| self.ui.paint(graph, ui, &picture))?;
+        }
+        Ok(Output { world, pre_exposure, picture })
+    }
+
+    /// Brings the GPU's scene up to date, and describes the frame.
+    fn upload(
+        &mut self,
+        graph: &mut Graph,
+        scene: &Scene,
+        settings: &Settings,
+        resolution: &Resolution,
+    ) -> Result<Frame> {
+        graph.features = 0;
+        graph.scope("upload", |graph| self.scene.update(graph, scene))?;
+        let traces = settings.mode != Mode::Classic;
+        graph.features = match traces {
+            true => self.scene.features() | FEATURE_RAYS,
+            false => self.scene.features() & !(FEATURE_SEE_THROUGH | FEATURE_TRANSLUCENCY | FEATURE_SCATTERING),
+        };
+        if traces {
+            self.scene.build_top_level(graph)?;
+        }
+
+        let typical = self.scene.typical_radiance(scene);
+        let wanted = if typical > 0.0 { (-typical.log2()).round().clamp(-60.0, 60.0).exp2() } else { 1.0 };
+        let is_continued = |(frame, earlier): &(Frame, Settings)| {
+            let lighting = |settings: &Settings| {
+                (settings.mode, settings.shadows, settings.gi, settings.reflections, settings.debug_view)
+            };
+            lighting(earlier) == lighting(settings)
+                && (typical == 0.0 || (frame.pre_exposure / wanted).log2().abs() <= PRE_EXPOSURE_SLACK)
+        };
+        let previous = self.previous.take().filter(is_continued).map(|(frame, _)| frame);
+        if previous.is_none() {
+            graph.reset_history();
+            self.tone_mapper.reset();
+        }
+
+        let index = previous.map_or(0, |previous| previous.index.wrapping_add(1));
+        let jitter = if resolution.is_jittered { lighting::jitter(index) } else { Vec2::ZERO };
+        let aspect_ratio = resolution.picture.x as f32 / resolution.picture.y as f32;
+        let view = lighting::view(
+            &scene.camera,
+            aspect_ratio,
+            resolution.world.extent,
+            resolution.crop,
+            jitter,
+            self.scene.bounds(),
+        );
+        let lighting_extent = resolution.world.divided(settings.lighting_stride).extent;
+        let has_cache = traces && settings.gi;
+        let mut frame = Frame {
+            view,
+            previous_view: previous.map_or(view, |previous| previous.view),
+            index,
+            history_length: previous.map_or(0, |previous| previous.history_length.saturating_add(1)),
+            lighting_stride: settings.lighting_stride,
+            previous_lighting_stride: previous.map_or(settings.lighting_stride, |previous| previous.lighting_stride),
+            lighting_extent,
+            previous_lighting_extent: previous.map_or(lighting_extent, |previous| previous.lighting_extent),
+            pre_exposure: previous.map_or(wanted, |previous| previous.pre_exposure),
+            texture_footprint_scale: if resolution.is_jittered { 0.6 * settings.world_scale } else { 1.0 },
+            has_shadows: settings.shadows.into(),
+            has_bounces: (has_cache || !self.scene.is_environment_black()).into(),
+            has_cache: has_cache.into(),
+            reflection_roughness_limit: if settings.reflections { settings.reflection_roughness } else { -1.0 },
+            ..Frame::default()
+        };
+        self.scene.upload_frame(&mut graph.commands, scene, &mut frame)?;
+        if settings.mode == Mode::Reference && (self.scene.has_changed() || frame.previous_view != view) {
+            frame.history_length = 0;
+        }
+        Ok(frame)
+    }
+}
+
+/// The real-time frame. Returns linear light at the picture's size.
+fn light(
+    graph: &mut Graph,
+    stage: &Stage,
+    rasterizer: &mut Rasterizer,
+    cache: &mut RadianceCache,
+    settings: &Settings,
+    resolution: &Resolution,
+) -> Result<Arc<Image>> {
+    cache.begin_frame(graph, stage)?;
+    let visibility = rasterizer.draw(graph, stage)?;
+    let gbuffer = GBuffer::new(graph, stage, &visibility, cache)?;
+
+    let shadows = lighting::key_shadows(graph, stage, &gbuffer)?;
+    let raw = RawSignals {
+        direct: lighting::direct(graph, stage, &gbuffer)?,
+        bounces: cache.bounces(graph, stage, &gbuffer, settings.gi_interval)?,
+        bounce_interval: settings.gi_interval,
+        reflections: lighting::reflections(graph, stage, &gbuffer, cache, settings.reflection_interval)?,
+        reflection_interval: settings.reflection_interval,
+    };
+    let denoising = match settings.denoise && settings.debug_view != DebugView::Raw {
+        true => Denoising { history_frames: settings.history, filter_steps: settings.filter_steps },
+        false => Denoising::default(),
+    };
+    let signals = lighting::denoise(graph, stage, &gbuffer, &raw, denoising)?;
+    let fog = lighting::fog(graph, stage, &gbuffer)?;
+
+    let composed = match settings.debug_view.shader_view() {
+        None => lighting::compose(graph, stage, &gbuffer, [&shadows, &signals, &fog], settings.sharp_shadows)?,
+        Some(view) => lighting::show(graph, stage, &gbuffer, [&shadows, &signals], view)?,
+    };
+    let history_frames = if resolution.is_jittered { TAA_FRAMES } else { 1 };
+    lighting::upscale(
+        graph,
+        stage,
+        &gbuffer,
+        &composed,
+        Upscaling { extent: resolution.picture, crop: resolution.crop, history_frames },
+    )
+}
+
+fn grade(settings: &Settings, pre_exposure: f32) -> Grade {
+    if !settings.debug_view.shows_light() {
+        return Grade { gain: 1.0 / pre_exposure, is_metered: false, curve: ToneMap::Clip, gamma: 1.0 };
+    }
+    let gain = settings.exposure.exp2() / if settings.auto_exposure { 1.0 } else { pre_exposure };
+    Grade { gain, is_metered: settings.auto_exposure, curve: settings.tone_map, gamma: settings.gamma }
+}
+
+/// The sizes that a frame is drawn at.
+struct Resolution {
+    picture: UVec2,
+    world: Size,
+    /// The share of the world's extent that the picture shows.
+    crop: Vec2,
+    is_jittered: bool,
+}
+
+impl Resolution {
+    fn new(picture: UVec2, settings: &Settings) -> Self {
+        if settings.mode == Mode::Reference {
+            return Self { picture, world: Size::fixed(picture), crop: Vec2::ONE, is_jittered: false };
+        }
+        // Whole pixels of margin keep the world's pixels in line with the picture's.
+        let with_margin = |shown: UVec2| shown + 2 * (shown.as_vec2() * settings.overscan).round().as_uvec2();
+        let shown = (picture.as_vec2() * settings.world_scale).round().as_uvec2().max(UVec2::ONE);
+        let world = Size { extent: with_margin(shown), capacity: with_margin(picture) };
+        let is_jittered = settings.taa && settings.debug_view != DebugView::Raw;
+        Self { picture, world, crop: shown.as_vec2() / world.extent.as_vec2(), is_jittered }
+    }
+}
