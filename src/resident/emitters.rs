@@ -100,7 +100,7 @@ impl Emitters {
             };
             self.sources.extend(
                 (0..)
-                    .zip(patches)
+                    .zip(patches.iter())
                     .map(|(index, patch)| patch.source(Key::Patch(slot, index), table, slot, placed, material)),
             );
             areas.push((slot, patches.iter().map(|patch| patch.area * patch.area_scale(&placed.transform)).sum()));
