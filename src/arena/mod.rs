@@ -1,5 +1,6 @@
 //! The arena shooter: its rules, its replays and its look.
 
+pub mod look;
 pub mod replay;
 pub mod sim;
 

@@ -36,7 +36,7 @@ pub use obstacles::{Obstacle, ObstacleKind, first_obstacle};
 pub use perks::{Progress, Traits};
 pub use players::{MUZZLE_REACH, Player};
 use random::Random;
-pub use rules::{BonusKind, Breed, Family, ModeRules, Rules, ShotRules, Species};
+pub use rules::{BonusKind, Breed, Family, ModeRules, Rules, ShotRules, Species, Weapon};
 pub use shots::Shot;
 use spawning::Pacing;
 
@@ -154,6 +154,13 @@ impl Game {
     /// Whether every player is dead. The world goes on without them.
     pub fn is_over(&self) -> bool {
         !self.players.iter().any(Player::is_alive)
+    }
+
+    /// Where the run stands, in one line.
+    pub fn summary(&self) -> String {
+        let fate = if self.is_over() { format!("died at tick {}", self.ticks_survived) } else { "alive".to_owned() };
+        let Progress { kills, experience, .. } = self.progress;
+        format!("{} ticks, {kills} kills, {experience} points, {fate}, checksum {:08x}", self.tick, self.checksum())
     }
 
     pub fn mode_rules(&self) -> &ModeRules {

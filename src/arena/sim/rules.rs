@@ -166,6 +166,10 @@ pub enum Species {
     Spitter,
 }
 
+impl Species {
+    pub const ALL: [Self; 5] = [Self::Zombie, Self::Lizard, Self::Alien, Self::Spider, Self::Spitter];
+}
+
 /// A variant of a species.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -213,6 +217,26 @@ pub enum BonusKind {
     Shield,
     Speed,
     WeaponPowerUp,
+}
+
+impl BonusKind {
+    pub const ALL: [Self; 12] = {
+        use BonusKind::*;
+        [
+            Points,
+            Weapon,
+            Medikit,
+            Nuke,
+            Freeze,
+            FireBullets,
+            ShockChain,
+            Fireblast,
+            ReflexBoost,
+            Shield,
+            Speed,
+            WeaponPowerUp,
+        ]
+    };
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

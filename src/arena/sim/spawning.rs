@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::creatures::nearest_player;
 use super::math::{direction, unit};
 use super::rules::Growth;
-use super::{ARENA_CENTER, ARENA_SIZE, Creature, Event, Game};
+use super::{ARENA_CENTER, ARENA_SIZE, Breed, Creature, Event, Game};
 
 /// Packs climb out of the ground this far outside the arena, and never this near a player.
 const OUTSIDE: f32 = 24.0;
@@ -54,12 +54,13 @@ impl Game {
         }
     }
 
-    fn pick_breed(&mut self, elapsed: f32) -> Option<usize> {
-        self.random.pick(self.rules.breeds.iter().map(|breed| breed.weight * f32::from(breed.from <= elapsed)))
+    fn pick_breed(&mut self, elapsed: f32, least_pack: u8) -> Option<usize> {
+        let weight = |breed: &Breed| breed.weight * f32::from(breed.from <= elapsed && breed.pack >= least_pack);
+        self.random.pick(self.rules.breeds.iter().map(weight))
     }
 
-    fn pick_current_breed(&mut self) -> Option<usize> {
-        self.pick_breed(self.clock as f32 * self.mode_rules().breed_pace)
+    fn pick_current_breed(&mut self, least_pack: u8) -> Option<usize> {
+        self.pick_breed(self.clock as f32 * self.mode_rules().breed_pace, least_pack)
     }
 
     fn pick_edge(&mut self) -> Vec2 {
@@ -73,7 +74,7 @@ impl Game {
     }
 
     fn spawn_pack(&mut self) {
-        let Some(breed) = self.pick_current_breed() else { return };
+        let Some(breed) = self.pick_current_breed(1) else { return };
         let (place, pack) = (self.pick_edge(), self.rules.breeds[breed].pack);
         self.pacing.owed -= f32::from(pack);
         for _ in 0..pack {
@@ -83,7 +84,8 @@ impl Game {
     }
 
     fn spawn_ambush(&mut self, count: u8) {
-        let Some(breed) = self.pick_current_breed() else { return };
+        // Breeds that hunt alone are too dangerous to come by the dozen.
+        let Some(breed) = self.pick_current_breed(3) else { return };
         let Some(player) = nearest_player(&self.players, ARENA_CENTER) else { return };
         for step in 0..count {
             let angle = std::f32::consts::TAU * f32::from(step) / f32::from(count);
@@ -112,7 +114,7 @@ impl Game {
         let (count, emerged) = (self.rules.world.opening_crowd, self.rules.world.emerge_seconds);
         let area_each = (220_000.0 / count as f32).min(170.0);
         for step in 0..count {
-            let Some(breed) = self.pick_breed(f32::INFINITY) else { return };
+            let Some(breed) = self.pick_breed(f32::INFINITY, 1) else { return };
             let offset = direction(step as f32 * GOLDEN_ANGLE) * (130.0 * 130.0 + area_each * step as f32).sqrt();
             if let Some(creature) = self.add_creature(breed, ARENA_CENTER + offset * Vec2::new(1.25, 0.9)) {
                 creature.age = emerged;

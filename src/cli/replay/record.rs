@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, value_parser};
 
-use super::verify::summary;
 use crate::arena::replay::Header;
 use crate::arena::sim::{Setup, TICKS_PER_SECOND};
 use crate::cli::run_flags::RunFlags;
@@ -36,7 +35,7 @@ impl Record {
         let header = Header::new(setup, daylight.unwrap_or_default(), self.flags.rules()?.into());
         let (bytes, game) = header.record_bot(self.ticks)?;
         write_atomically(&self.out, &bytes)?;
-        println!("recorded {}: {}", self.out.display(), summary(&game));
+        println!("recorded {}: {}", self.out.display(), game.summary());
         Ok(())
     }
 }

@@ -4,7 +4,6 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Source;
-use crate::arena::sim::Game;
 
 /// Play a replay with no window and no GPU, and check every tick against the recording
 #[derive(Args)]
@@ -17,14 +16,7 @@ impl Verify {
     pub fn run(self) -> Result<()> {
         let mut playback = self.source.open()?;
         playback.seek(playback.replay.length(), |_| {})?;
-        println!("verified {}: {}", playback.replay.name, summary(playback.game()));
+        println!("verified {}: {}", playback.replay.name, playback.game().summary());
         Ok(())
     }
-}
-
-/// Where a run stands, in one line.
-pub fn summary(game: &Game) -> String {
-    let fate = if game.is_over() { format!("died at tick {}", game.ticks_survived) } else { "alive".to_owned() };
-    let (ticks, progress, checksum) = (game.tick, &game.progress, game.checksum());
-    format!("{ticks} ticks, {} kills, {} points, {fate}, checksum {checksum:08x}", progress.kills, progress.experience)
 }
