@@ -41,3 +41,13 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }
+
+/// Fails if `write_atomically` could not even start, so that long work is not done in vain.
+pub fn check_writable(path: &Path) -> Result<()> {
+    let check = || {
+        ensure!(!path.is_dir(), "it is a folder");
+        let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+        Ok(tempfile::tempfile_in(folder)?.write_all(&[0])?)
+    };
+    check().with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,7 +1,5 @@
 //! `alizarin completions`.
 
-use std::io::Write;
-
 use clap::CommandFactory;
 
 /// Print a completion script for a shell
@@ -17,6 +15,6 @@ impl Completions {
         // The generator panics on a closed pipe, so it writes to memory.
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut super::Cli::command(), "alizarin", &mut script);
-        Ok(std::io::stdout().write_all(&script)?)
+        Ok(super::print(String::from_utf8(script)?.trim_end())?)
     }
 }

@@ -1,10 +1,20 @@
 //! The command line: one file a command.
 
 mod completions;
+mod drawing;
+mod info;
 mod logger;
+mod profiling;
+mod progress;
+mod render;
 mod replay;
 mod run_flags;
+mod selftest;
+mod staging;
+mod stats;
+mod view;
 
+use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -19,14 +29,22 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    View(view::View),
+    Render(render::Render),
     Replay(replay::Replay),
+    Info(info::Info),
+    Selftest(selftest::Selftest),
     Completions(completions::Completions),
 }
 
 impl Command {
     fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::View(command) => command.run(),
+            Self::Render(command) => command.run(),
             Self::Replay(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::Selftest(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }
@@ -34,15 +52,19 @@ impl Command {
 
 /// Runs the command that the arguments name. The status is 1 if it fails and 2 for a wrong command line.
 pub fn main() -> ExitCode {
+    std::sync::LazyLock::force(&stats::PROCESS_START);
     logger::install();
     match Cli::parse().command.run() {
         Ok(()) => ExitCode::SUCCESS,
-        Err(error) => match error.downcast::<clap::Error>() {
-            Ok(usage) => usage.exit(),
-            Err(error) => {
-                log::error!("{error:#}");
-                ExitCode::FAILURE
-            }
-        },
+        Err(error) => {
+            log::error!("{error:#}");
+            ExitCode::FAILURE
+        }
     }
+}
+
+/// Prints a line to standard output. A reader that has stopped listening, as `head` does, is no failure.
+fn print(line: &str) -> std::io::Result<()> {
+    writeln!(std::io::stdout(), "{line}")
+        .or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }

@@ -1,0 +1,27 @@
+//! Saves what a renderer last drew.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use alizarin::Renderer;
+use alizarin::image::{DynamicImage, ImageFormat};
+use anyhow::{Context, Result};
+
+use crate::files::write_atomically;
+
+pub fn format(path: &Path) -> Result<ImageFormat> {
+    let format = ImageFormat::from_path(path).ok();
+    format
+        .filter(|format| [ImageFormat::Png, ImageFormat::OpenExr].contains(format))
+        .context("its name must end in .png or .exr")
+}
+
+/// A PNG of the picture, or an EXR of its light in nits.
+pub fn save(renderer: &mut Renderer, path: &Path) -> Result<()> {
+    let (format, mut bytes) = (format(path)?, Cursor::new(Vec::new()));
+    match format {
+        ImageFormat::Png => DynamicImage::from(renderer.capture()?).into_rgb8().write_to(&mut bytes, format)?,
+        _ => renderer.capture_linear()?.write_to(&mut bytes, format)?,
+    }
+    write_atomically(path, bytes.get_ref())
+}

@@ -1,0 +1,137 @@
+//! A window with a renderer and an egui interface in it. The viewer and the game each fill it with a [`Screen`].
+
+mod interface;
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Instant;
+
+use alizarin::glam::UVec2;
+use alizarin::{Options, Renderer, Ui};
+use anyhow::{Context, Result, anyhow};
+use winit::application::ApplicationHandler;
+use winit::dpi::{LogicalSize, PhysicalSize, Size};
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::window::{Fullscreen, Window, WindowId};
+
+use self::interface::Interface;
+
+/// What a window shows.
+pub trait Screen {
+    /// Reads input from `frame.ui`, moves on and lays out its interface. `Break` closes the window.
+    fn update(&mut self, frame: Frame) -> Result<ControlFlow<()>>;
+
+    /// Renders one frame, with the interface that `update` laid out.
+    fn draw(&mut self, renderer: &mut Renderer, interface: &Ui) -> Result<()>;
+}
+
+pub struct Frame<'a> {
+    /// Covers the window, and has all its input.
+    pub ui: &'a mut egui::Ui,
+    pub renderer: &'a mut Renderer,
+    pub window: &'a Window,
+    /// Since the last frame.
+    pub seconds: f32,
+}
+
+/// Shows `screen` until it or the user closes the window. F11 toggles fullscreen.
+pub fn run(title: &str, size: Option<UVec2>, options: &Options, screen: &mut dyn Screen) -> Result<()> {
+    let advice = "cannot open a window, as there is no display; `render` and `replay capture` need none";
+    let events = EventLoop::new().map_err(|cause| anyhow!("{advice} ({})", without_source_path(&cause.to_string())))?;
+    let size = size.map_or(LogicalSize::new(1280, 720).into(), |size| PhysicalSize::new(size.x, size.y).into());
+    let mut application = Application { title, size, options, screen, open: None, outcome: Ok(()) };
+    events.run_app(&mut application)?;
+    application.outcome
+}
+
+/// Winit's errors start with a place in its own source code.
+fn without_source_path(error: &str) -> &str {
+    error.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(error, |(_, cause)| cause)
+}
+
+struct Application<'a> {
+    title: &'a str,
+    size: Size,
+    options: &'a Options,
+    screen: &'a mut dyn Screen,
+    open: Option<Open>,
+    outcome: Result<()>,
+}
+
+struct Open {
+    renderer: Renderer,
+    interface: Interface,
+    window: Arc<Window>,
+    last_frame: Instant,
+}
+
+impl Application<'_> {
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<ControlFlow<()>> {
+        let attributes = Window::default_attributes().with_title(self.title).with_inner_size(self.size);
+        let window = Arc::new(events.create_window(attributes).context("cannot open a window")?);
+        let renderer = Renderer::for_window(window.clone(), pixels(&window), self.options)?;
+        window.request_redraw();
+        self.open = Some(Open { renderer, interface: Interface::new(&window), window, last_frame: Instant::now() });
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn settle(&mut self, events: &ActiveEventLoop, step: Result<ControlFlow<()>>) {
+        if !matches!(step, Ok(ControlFlow::Continue(()))) {
+            // The renderer must go while the display's connection is still there.
+            (self.open, self.outcome) = (None, step.map(drop));
+            events.exit();
+        }
+    }
+}
+
+impl ApplicationHandler for Application<'_> {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.open.is_none() {
+            let opened = self.open(events);
+            self.settle(events, opened);
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        let step = match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => Ok(ControlFlow::Break(())),
+            WindowEvent::RedrawRequested => open.frame(self.screen),
+            _ => {
+                open.interface.take_event(&open.window, &event);
+                open.window.request_redraw();
+                return;
+            }
+        };
+        self.settle(events, step);
+    }
+}
+
+impl Open {
+    fn frame(&mut self, screen: &mut dyn Screen) -> Result<ControlFlow<()>> {
+        let Self { renderer, interface, window, last_frame } = self;
+        // A minimised window rests until its next event.
+        if pixels(window).min_element() == 0 {
+            return Ok(ControlFlow::Continue(()));
+        }
+        renderer.resize(pixels(window))?;
+        let seconds = std::mem::replace(last_frame, Instant::now()).elapsed().as_secs_f32();
+        let step = interface.lay_out(window, |ui| {
+            if ui.input(|input| input.key_pressed(egui::Key::F11)) {
+                window.set_fullscreen(window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
+            }
+            screen.update(Frame { ui, renderer, window, seconds })
+        })?;
+        if step.is_continue() {
+            screen.draw(renderer, &interface.triangles)?;
+            puffin::GlobalProfiler::lock().new_frame();
+            window.request_redraw();
+        }
+        Ok(step)
+    }
+}
+
+fn pixels(window: &Window) -> UVec2 {
+    UVec2::new(window.inner_size().width, window.inner_size().height)
+}

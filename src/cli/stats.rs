@@ -1,0 +1,141 @@
+//! Times a run's frames, and writes the JSON of `--stats`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::LazyLock;
+use std::time::Instant;
+
+use alizarin::scene::Scene;
+use alizarin::{Renderer, TracerKind};
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::files::write_atomically;
+
+/// `main` reads it first of all.
+pub static PROCESS_START: LazyLock<Instant> = LazyLock::new(Instant::now);
+
+/// Frames that compile shaders and fill histories, and are left out of a longer run's figures.
+const WARM_UP: usize = 8;
+
+/// Make one just before the first frame, and call [`Self::frame_rendered`] after each.
+pub struct Stopwatch {
+    /// Its own start, and then the time by which each frame had finished.
+    laps: Vec<Instant>,
+    frames: usize,
+    /// For each finished frame, the cost of all its passes of each name.
+    passes: Vec<BTreeMap<&'static str, PassCost>>,
+}
+
+#[derive(Serialize)]
+pub struct Stats {
+    pub device: String,
+    pub tracer: TracerKind,
+    pub size: [u32; 2],
+    pub frames: usize,
+    pub triangles: usize,
+    pub lights: usize,
+    pub first_frame_s: f64,
+    pub frame_ms: Spread,
+    /// Medians.
+    pub passes: BTreeMap<&'static str, PassCost>,
+    pub gpu_memory_mib: f64,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Spread {
+    pub median: f64,
+    pub p95: f64,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+pub struct PassCost {
+    pub gpu_ms: f64,
+    pub cpu_ms: f64,
+}
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self { laps: vec![Instant::now()], frames: 0, passes: Vec::new() }
+    }
+
+    /// Also ends puffin's frame.
+    pub fn frame_rendered(&mut self, renderer: &Renderer) {
+        puffin::GlobalProfiler::lock().new_frame();
+        self.frames += 1;
+        // Rendering a frame waits only for the one before it.
+        if self.frames > 1 {
+            self.laps.push(Instant::now());
+            let costs = self.passes.push_mut(BTreeMap::new());
+            for pass in renderer.status().passes {
+                let cost: &mut PassCost = costs.entry(pass.name).or_default();
+                (cost.gpu_ms, cost.cpu_ms) = (cost.gpu_ms + pass.gpu_ms, cost.cpu_ms + pass.cpu_ms);
+            }
+        }
+    }
+
+    /// Waits for the last frame, which showed `scene`.
+    pub fn finish(mut self, renderer: &mut Renderer, scene: &Scene, warnings: &[String]) -> Result<Stats> {
+        renderer.capture()?;
+        self.laps.push(Instant::now());
+        let frame_ms = Vec::from_iter(self.laps.windows(2).map(|lap| (lap[1] - lap[0]).as_secs_f64() * 1e3));
+        let frames = after_warm_up(&self.passes);
+        let median = |name| {
+            let costs = frames.iter().filter_map(|frame| frame.get(name));
+            let [gpu, cpu] =
+                [|cost: &PassCost| cost.gpu_ms, |cost: &PassCost| cost.cpu_ms].map(|f| costs.clone().map(f));
+            (name, PassCost { gpu_ms: Spread::of(gpu).median, cpu_ms: Spread::of(cpu).median })
+        };
+        let names: std::collections::BTreeSet<_> = frames.iter().flat_map(BTreeMap::keys).copied().collect();
+        Ok(Stats {
+            device: renderer.status().device.name.clone(),
+            tracer: renderer.status().tracer,
+            size: renderer.size().into(),
+            frames: self.frames,
+            triangles: scene.triangle_count(),
+            lights: scene.lights.len(),
+            first_frame_s: (self.laps[1] - *PROCESS_START).as_secs_f64(),
+            frame_ms: Spread::of(after_warm_up(&frame_ms).iter().copied()),
+            passes: names.into_iter().map(median).collect(),
+            gpu_memory_mib: renderer.gpu_memory() as f64 / f64::from(1 << 20),
+            warnings: warnings.to_vec(),
+        })
+    }
+}
+
+fn after_warm_up<T>(frames: &[T]) -> &[T] {
+    frames.get(WARM_UP..).filter(|rest| !rest.is_empty()).unwrap_or(frames)
+}
+
+impl Spread {
+    /// Of at least one value.
+    fn of(values: impl Iterator<Item = f64>) -> Self {
+        let mut values = Vec::from_iter(values);
+        values.sort_by(f64::total_cmp);
+        let count = values.len();
+        Self {
+            median: values[(count - 1) / 2].midpoint(values[count / 2]),
+            p95: values[(count * 95).div_ceil(100) - 1],
+        }
+    }
+}
+
+impl Stats {
+    pub fn save(&self, path: &Path) -> Result<()> {
+        write_atomically(path, (serde_json::to_string_pretty(self)? + "\n").as_bytes())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_leave_out_the_warm_up_unless_that_is_all() {
+        let frames = Vec::from_iter((1..=48).rev().map(f64::from));
+        let spread = |frames: &[f64]| Spread::of(after_warm_up(frames).iter().copied());
+        assert_eq!((spread(&frames).median, spread(&frames).p95), (20.5, 38.0));
+        assert_eq!((spread(&frames[..7]).median, spread(&frames[..7]).p95), (45.0, 48.0));
+    }
+}
