@@ -51,3 +51,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
     };
     check().with_context(|| format!("cannot write {}", path.display()))
 }
+
+pub fn create_folder(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))
+}

@@ -1,7 +1,6 @@
 //! The `alizarin` command.
 
 mod app;
-#[allow(dead_code, unused_imports, reason = "nothing draws the arena yet")]
 mod arena;
 mod cli;
 mod files;

@@ -1,5 +1,6 @@
 //! What the user sees and touches: the window, the viewer and the game.
 
+pub mod game;
 pub mod picture;
 pub mod stage;
 pub mod viewer;

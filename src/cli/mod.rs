@@ -4,6 +4,7 @@ mod completions;
 mod drawing;
 mod info;
 mod logger;
+mod play;
 mod profiling;
 mod progress;
 mod render;
@@ -24,11 +25,14 @@ use clap::{Parser, Subcommand};
 #[command(name = "alizarin", version, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
+    #[command(flatten)]
+    play: play::Play,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Play),
     View(view::View),
     Render(render::Render),
     Replay(replay::Replay),
@@ -40,6 +44,7 @@ enum Command {
 impl Command {
     fn run(self) -> anyhow::Result<()> {
         match self {
+            Self::Play(command) => command.run(),
             Self::View(command) => command.run(),
             Self::Render(command) => command.run(),
             Self::Replay(command) => command.run(),
@@ -54,7 +59,8 @@ impl Command {
 pub fn main() -> ExitCode {
     std::sync::LazyLock::force(&stats::PROCESS_START);
     logger::install();
-    match Cli::parse().command.run() {
+    let cli = Cli::parse();
+    match cli.command.unwrap_or(Command::Play(cli.play)).run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             log::error!("{error:#}");

@@ -12,11 +12,17 @@ use winit::event::WindowEvent;
 use winit::window::Window;
 
 pub struct Interface {
+    pub tessellator: Tessellator,
+    input: egui_winit::State,
+}
+
+/// Turns egui's output into what the renderer draws. It needs no window.
+#[derive(Default)]
+pub struct Tessellator {
     pub triangles: Ui,
     textures: HashMap<TextureId, Handle<Texture>>,
     /// Those that the last frame still drew with.
     freed: Vec<TextureId>,
-    input: egui_winit::State,
 }
 
 impl Interface {
@@ -26,7 +32,7 @@ impl Interface {
         context.options_mut(|options| options.max_passes = std::num::NonZero::<usize>::MIN);
         let (scale, largest) = (window.scale_factor() as f32, limits::IMAGE_SIDE as usize / 2);
         let input = egui_winit::State::new(context, ViewportId::ROOT, window, Some(scale), None, Some(largest));
-        Self { triangles: Ui::default(), textures: HashMap::new(), freed: Vec::new(), input }
+        Self { tessellator: Tessellator::default(), input }
     }
 
     pub fn take_event(&mut self, window: &Window, event: &WindowEvent) {
@@ -37,8 +43,15 @@ impl Interface {
     pub fn lay_out<T>(&mut self, window: &Window, mut contents: impl FnMut(&mut egui::Ui) -> Result<T>) -> Result<T> {
         let (context, mut answer) = (self.input.egui_ctx().clone(), None);
         let mut output = context.run_ui(self.input.take_egui_input(window), |ui| answer = Some(contents(ui)));
-        self.input.handle_platform_output(window, output.platform_output);
+        self.input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
+        self.tessellator.take(&context, output)?;
+        answer.expect("egui runs one pass")
+    }
+}
 
+impl Tessellator {
+    /// Replaces the triangles with those of one run of `context`.
+    pub fn take(&mut self, context: &egui::Context, mut output: egui::FullOutput) -> Result<()> {
         let freed = std::mem::replace(&mut self.freed, output.textures_delta.free.drain().collect());
         let changed = std::mem::take(&mut output.textures_delta.set);
         for handle in freed.iter().filter_map(|id| self.textures.remove(id)) {
@@ -50,7 +63,7 @@ impl Interface {
         let primitives = context.tessellate(output.shapes, output.pixels_per_point);
         self.triangles.meshes =
             primitives.into_iter().filter_map(|one| self.mesh(one, output.pixels_per_point)).collect();
-        answer.expect("egui runs one pass")
+        Ok(())
     }
 
     fn change_texture(&mut self, id: TextureId, change: &ImageDelta) -> Result<()> {

@@ -16,6 +16,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Fullscreen, Window, WindowId};
 
 use self::interface::Interface;
+pub use self::interface::Tessellator;
 
 /// What a window shows.
 pub trait Screen {
@@ -124,7 +125,7 @@ impl Open {
             screen.update(Frame { ui, renderer, window, seconds })
         })?;
         if step.is_continue() {
-            screen.draw(renderer, &interface.triangles)?;
+            screen.draw(renderer, &interface.tessellator.triangles)?;
             puffin::GlobalProfiler::lock().new_frame();
             window.request_redraw();
         }

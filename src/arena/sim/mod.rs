@@ -34,7 +34,7 @@ use grid::Grid;
 pub use input::{Controls, Input};
 pub use obstacles::{Obstacle, ObstacleKind, first_obstacle};
 pub use perks::{Progress, Traits};
-pub use players::{MUZZLE_REACH, Player};
+pub use players::Player;
 use random::Random;
 pub use rules::{BonusKind, Breed, Family, ModeRules, Rules, ShotRules, Species, Weapon};
 pub use shots::Shot;

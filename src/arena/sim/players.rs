@@ -6,7 +6,7 @@ use super::math::{run_down, turned, unit};
 use super::{ARENA_SIZE, BonusKind, Controls, Event, Game, TICK_SECONDS};
 
 /// From a player's centre to the muzzle.
-pub const MUZZLE_REACH: f32 = 30.0;
+const MUZZLE_REACH: f32 = 30.0;
 
 #[derive(Clone, Debug, Default)]
 pub struct Player {

@@ -1,7 +1,12 @@
 //! `alizarin replay`: one file a subcommand.
 
+mod benchmark;
+mod capture;
 mod events;
+mod film;
+mod play;
 mod record;
+mod render;
 mod stress;
 mod verify;
 
@@ -12,8 +17,17 @@ use clap::{Args, Subcommand};
 
 use crate::arena::replay::{self, Playback};
 
+const EXAMPLES: &str = "Examples:
+  alizarin replay record --bot --seed 7 --ticks 3600 --out bot.replay
+  alizarin replay verify bot.replay
+  alizarin replay play demo
+  alizarin replay capture demo --ticks 490:500:2 --modes classic,rtx --out shots
+  alizarin replay render crowd --out crowd.mp4
+  alizarin replay benchmark crowd --ticks 60:120 --stats crowd.json";
+
 /// Record, check, watch and film runs of the arena
 #[derive(Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Replay {
     #[command(subcommand)]
     command: Command,
@@ -23,6 +37,10 @@ pub struct Replay {
 enum Command {
     Record(record::Record),
     Verify(verify::Verify),
+    Play(play::Play),
+    Capture(capture::Capture),
+    Render(render::Render),
+    Benchmark(benchmark::Benchmark),
     Events(events::Events),
     Stress(stress::Stress),
 }
@@ -32,6 +50,10 @@ impl Replay {
         match self.command {
             Command::Record(command) => command.run(),
             Command::Verify(command) => command.run(),
+            Command::Play(command) => command.run(),
+            Command::Capture(command) => command.run(),
+            Command::Render(command) => command.run(),
+            Command::Benchmark(command) => command.run(),
             Command::Events(command) => command.run(),
             Command::Stress(command) => command.run(),
         }

@@ -7,6 +7,7 @@ use clap::{Args, value_parser};
 
 use crate::arena::replay::Header;
 use crate::arena::sim::{Setup, TICKS_PER_SECOND};
+use crate::cli::print;
 use crate::cli::run_flags::RunFlags;
 use crate::files::write_atomically;
 
@@ -35,7 +36,7 @@ impl Record {
         let header = Header::new(setup, daylight.unwrap_or_default(), self.flags.rules()?.into());
         let (bytes, game) = header.record_bot(self.ticks)?;
         write_atomically(&self.out, &bytes)?;
-        println!("recorded {}: {}", self.out.display(), game.summary());
+        print(&format!("recorded {}: {}", self.out.display(), game.summary()))?;
         Ok(())
     }
 }

@@ -8,6 +8,7 @@ use clap::Args;
 use crate::arena::Daylight;
 use crate::arena::replay::{Header, Playback, Replay};
 use crate::arena::sim::{GameMode, Rules, Setup, TICKS_PER_SECOND, bot};
+use crate::cli::print;
 
 const TICKS_TIMED: usize = 900;
 /// Neither the player nor, in a timed crowd, any creature may die.
@@ -28,7 +29,7 @@ fn header(changes: &str) -> Result<Header> {
 
 impl Stress {
     pub fn run(self) -> Result<()> {
-        println!("creatures  median tick  95th percentile");
+        print("creatures  median tick  95th percentile")?;
         for count in self.creatures {
             let crowd = format!("world = {{ opening_crowd = {count}, most_creatures = {count} }}");
             let fight = "survival = { weapon = 'Ion Minigun', creature_health = [1e6, 0, 0] }";
@@ -41,13 +42,13 @@ impl Stress {
             });
             times.sort_by(f64::total_cmp);
             let (median, p95) = (times[TICKS_TIMED / 2], times[TICKS_TIMED * 95 / 100]);
-            println!("{:>9}  {median:>8.4} ms  {p95:>12.4} ms", game.creatures.len());
+            print(&format!("{:>9}  {median:>8.4} ms  {p95:>12.4} ms", game.creatures.len()))?;
         }
 
         let (bytes, game) = header(IMMORTAL)?.record_bot(10 * 60 * TICKS_PER_SECOND)?;
         let start = Instant::now();
         Playback::new(Replay::from_bytes("the ten-minute run", &bytes)?).seek(game.tick, |_| {})?;
-        println!("ten minutes of play ({} kills) verify in {:.2?}", game.progress.kills, start.elapsed());
+        print(&format!("ten minutes of play ({} kills) verify in {:.2?}", game.progress.kills, start.elapsed()))?;
         Ok(())
     }
 }

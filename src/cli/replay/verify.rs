@@ -4,6 +4,7 @@ use anyhow::Result;
 use clap::Args;
 
 use super::Source;
+use crate::cli::print;
 
 /// Play a replay with no window and no GPU, and check every tick against the recording
 #[derive(Args)]
@@ -16,7 +17,7 @@ impl Verify {
     pub fn run(self) -> Result<()> {
         let mut playback = self.source.open()?;
         playback.seek(playback.replay.length(), |_| {})?;
-        println!("verified {}: {}", playback.replay.name, playback.game().summary());
+        print(&format!("verified {}: {}", playback.replay.name, playback.game().summary()))?;
         Ok(())
     }
 }

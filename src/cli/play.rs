@@ -1,0 +1,69 @@
+//! `alizarin play`
+
+use std::path::PathBuf;
+
+use alizarin::{Mode, Settings};
+use anyhow::Result;
+use clap::{Args, value_parser};
+
+use super::drawing::{Drawing, one_of};
+use super::run_flags::RunFlags;
+use crate::app::game::{Launch, Profile, Shell, Shooter, host};
+
+const EXAMPLES: &str = "Examples:
+  alizarin
+  alizarin play --players 2 --daylight night
+  alizarin play --bot --seed 7 --ticks 600 --record bot.replay";
+
+/// Play the arena. This is also what `alizarin` does with no command
+#[derive(Args)]
+#[command(after_help = EXAMPLES, next_help_heading = "Playing")]
+pub struct Play {
+    #[command(flatten)]
+    lighting: Lighting,
+    /// The bot plays one run
+    #[arg(long)]
+    bot: bool,
+    /// Skip the menu, and exit after this many ticks, at 60 a second
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    ticks: Option<u32>,
+    /// Record the first run here, and not in the replays folder
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    run: RunFlags,
+    #[command(flatten)]
+    drawing: Drawing,
+}
+
+/// The choice of lighting for one launch.
+#[derive(Args)]
+pub struct Lighting {
+    /// With rays or without, for this launch only
+    #[arg(long, value_name = "MODE", value_parser = one_of(&[Mode::Classic, Mode::Rtx]))]
+    mode: Option<Mode>,
+    /// The same as `--mode rtx`
+    #[arg(long, conflicts_with = "mode")]
+    rtx: bool,
+}
+
+impl Lighting {
+    pub fn applied_to(&self, mut settings: Settings) -> Settings {
+        settings.mode = if self.rtx { Mode::Rtx } else { self.mode.unwrap_or(settings.mode) };
+        settings
+    }
+}
+
+impl Play {
+    pub fn run(self) -> Result<()> {
+        let RunFlags { seed, players, game, daylight, .. } = self.run;
+        let Self { bot, ticks, record, .. } = self;
+        let game = game.or((bot || ticks.is_some()).then(Default::default));
+        let launch = Launch { rules: self.run.rules()?.into(), seed, players, daylight, game, bot, ticks, record };
+        let profile = Profile::load()?;
+        self.drawing.run(self.lighting.applied_to(profile.options.settings()), |options| {
+            let shell = Shell::new(profile, options.settings.clone());
+            host(Shooter::new(launch, &shell)?, shell, self.drawing.size, options)
+        })
+    }
+}
