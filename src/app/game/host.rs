@@ -21,7 +21,7 @@ pub trait Program {
     fn look(&self) -> &Look;
 
     /// The window has closed, by choice or by a failure.
-    fn close(&mut self, _: &mut Shell) {}
+    fn close(&mut self, shell: &mut Shell);
 }
 
 /// Runs a program until it, or the user, closes the window.

@@ -55,6 +55,8 @@ pub struct Shooter {
     spectacle: Spectacle,
     /// The open pages, each with its selected row. None during play.
     pages: Vec<(Page, usize)>,
+    /// How long the main menu has been up.
+    idle: f32,
     perk: Option<u8>,
     scores: Scores,
     last_score: Score,
@@ -75,6 +77,7 @@ impl Shooter {
             metronome: Metronome::default(),
             spectacle,
             pages: vec![(Page::Main, 0)],
+            idle: 0.0,
             perk: None,
             scores: Scores::load(&scores_path(shell)),
             last_score: Score::default(),
@@ -219,7 +222,8 @@ impl Program for Shooter {
             self.play(shell, screen, seconds);
         }
         let deserted = matches!(self.pages.first(), Some((Page::Main, _)));
-        let view = View { deserted, ..shell.view(screen, self.metronome.blend) };
+        self.idle = if deserted { self.idle + seconds } else { 0.0 };
+        let view = View { deserted, idle: self.idle, ..shell.view(screen, self.metronome.blend) };
         self.spectacle.look.draw(&self.run.game, view);
         if self.pages.is_empty() {
             let pointer = (shell.hands.mouse_aims() && !self.launch.bot).then(|| screen.locate(shell.hands.pointer));

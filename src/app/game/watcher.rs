@@ -93,4 +93,8 @@ impl Program for Watcher {
     fn look(&self) -> &Look {
         &self.spectacle.look
     }
+
+    fn close(&mut self, _: &mut Shell) {
+        log::info!("stopped after {}", self.playback.game().summary());
+    }
 }

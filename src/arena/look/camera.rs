@@ -53,12 +53,14 @@ impl Rig {
 
     pub fn camera(&self, moment: &Moment) -> Camera {
         let Moment { view, .. } = moment;
-        let focus = self.previous.focus.lerp(self.current.focus, view.blend);
+        let drift = (Vec2::from_angle(view.idle * 0.08) - Vec2::X) * 45.0;
+        let focus = self.previous.focus.lerp(self.current.focus, view.blend) + drift;
         let zoom = self.previous.zoom + (self.current.zoom - self.previous.zoom) * view.blend;
         // A narrow window keeps the width in view instead of the height.
         let half_height = (HALF_VIEW.y * PITCH.sin()).max(HALF_VIEW.y / view.aspect_ratio) * zoom * METRES_PER_UNIT;
         let wobble = |axis: f32| clouds(vec2(moment.cycles(0.1) * 220.0, axis), 1, 0) * 2.0 - 1.0;
-        let shake = vec3(wobble(0.0), 0.0, wobble(9.0)) * (0.5 * self.trauma * self.trauma * view.shake);
+        let shake = vec3(wobble(0.0), 0.0, wobble(9.0))
+            * (0.5 * self.trauma * self.trauma * view.shake * (-view.idle * 4.0).exp());
         let target = to_world(focus, AIM_HEIGHT) + shake;
         let back = vec3(0.0, PITCH.sin(), PITCH.cos()) * half_height / (VERTICAL_FOV / 2.0).tan();
         let projection = Projection::Perspective { vertical_fov: VERTICAL_FOV };

@@ -64,12 +64,14 @@ pub struct View {
     pub flashes: f32,
     /// Only the place and its dead, as behind the main menu.
     pub deserted: bool,
+    /// Seconds on top of the run's clock, in which fires burn on and the camera drifts.
+    pub idle: f32,
 }
 
 impl View {
     /// The last tick, with everything on.
     pub fn new(aspect_ratio: f32, classic: bool) -> Self {
-        Self { blend: 1.0, aspect_ratio, classic, shake: 1.0, flashes: 1.0, deserted: false }
+        Self { blend: 1.0, aspect_ratio, classic, shake: 1.0, flashes: 1.0, deserted: false, idle: 0.0 }
     }
 }
 
@@ -117,7 +119,7 @@ impl Look {
     pub fn draw(&mut self, game: &Game, view: View) -> &Scene {
         puffin::profile_function!();
         let Self { stage, models, daylight, recent, .. } = self;
-        let clock = game.clock - f64::from((1.0 - view.blend) * game.step_seconds);
+        let clock = game.clock + f64::from(view.idle - (1.0 - view.blend) * game.step_seconds);
         let moment = Moment { game, view, clock, daylight: *daylight, models, recent };
         stage.scene.camera = self.rig.camera(&moment);
         setting::draw(stage, &moment);

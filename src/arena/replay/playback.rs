@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use super::Replay;
 use crate::arena::sim::Game;
 
+#[derive(Clone)]
 pub struct Playback {
     pub replay: Replay,
     game: Game,

@@ -44,17 +44,18 @@ impl Capture {
         }
         let ticks = Vec::from_iter(ticks);
         self.filming.drawing.run(Filming::settings(), |options| {
-            let mut film = self.filming.start(playback, options)?;
-            self.modes.iter().try_for_each(|&mode| self.capture(&mut film, mode, &ticks))
+            // A renderer for each, so that a mode's pictures do not depend on which came before it.
+            self.modes
+                .iter()
+                .try_for_each(|&mode| self.capture(self.filming.start(playback.clone(), options)?, mode, &ticks))
         })
     }
 
     /// The ticks are sorted, and there is at least one.
-    fn capture(&self, film: &mut Film, mode: Mode, ticks: &[u32]) -> Result<()> {
+    fn capture(&self, mut film: Film, mode: Mode, ticks: &[u32]) -> Result<()> {
         let (folder, first, last) = (self.out.join(name_of(&mode)), ticks[0], ticks[ticks.len() - 1]);
         create_folder(&folder)?;
         film.renderer.settings.mode = mode;
-        film.renderer.reset_history();
         let (progress, history, mut frames) = (Progress::new("capturing"), self.filming.history as usize, Vec::new());
         for (drawn, tick) in film.lead_in(first).chain(first..=last).enumerate() {
             film.draw(tick)?;

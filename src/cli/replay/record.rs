@@ -9,7 +9,7 @@ use crate::arena::replay::Header;
 use crate::arena::sim::{Setup, TICKS_PER_SECOND};
 use crate::cli::print;
 use crate::cli::run_flags::RunFlags;
-use crate::files::write_atomically;
+use crate::files::{check_writable, write_atomically};
 
 const MAX_TICKS: u32 = 12 * 3600 * TICKS_PER_SECOND;
 
@@ -34,6 +34,7 @@ impl Record {
         let RunFlags { seed, players, game, daylight, .. } = self.flags;
         let setup = Setup { seed: seed.unwrap_or(1), mode: game.unwrap_or_default(), players: players.unwrap_or(1) };
         let header = Header::new(setup, daylight.unwrap_or_default(), self.flags.rules()?.into());
+        check_writable(&self.out)?;
         let (bytes, game) = header.record_bot(self.ticks)?;
         write_atomically(&self.out, &bytes)?;
         print(&format!("recorded {}: {}", self.out.display(), game.summary()))?;
