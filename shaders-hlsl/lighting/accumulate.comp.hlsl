@@ -38,12 +38,12 @@ struct Neighbourhood {
         if (is_own) own = light;
         has_own = has_own || is_own;
         sum += light * weight;
-        squares += square(luminance(light)) * weight;
+        squares += length_squared(light) * weight;
         total += weight;
     }
 
     float3 mean() { return sum / max(total, 1e-6); }
-    float variance() { return max(squares / max(total, 1e-6) - square(luminance(mean())), 0.0); }
+    float variance() { return max(squares / max(total, 1e-6) - length_squared(mean()), 0.0); }
     float3 best_sample() { return has_own ? own : mean(); }
 };
 
@@ -51,6 +51,7 @@ struct Samples {
     Neighbourhood direct;
     Neighbourhood highlights;
     Neighbourhood bounces;
+    Neighbourhood rough_reflections;
     Neighbourhood reflections;
     float reflection_distance;
 };
@@ -69,7 +70,10 @@ Samples gather(uint2 texel, Plane plane) {
             samples.highlights.add(unpack_radiance(direct.y), weight, is_own);
         }
         [branch] if (frame.has_bounces && is_traced(neighbour, constants.bounce_interval)) {
-            samples.bounces.add(unpack_radiance(raw_bounces[neighbour].x), weight, is_own);
+            uint2 bounce = raw_bounces[neighbour];
+            float2 weights = unpack_bounce_weights(bounce.y);
+            samples.bounces.add(unpack_radiance(bounce.x) * weights.x, weight, is_own);
+            samples.rough_reflections.add(unpack_radiance(bounce.x) * weights.y, weight, is_own);
         }
         [branch] if (is_traced(neighbour, constants.reflection_interval)) {
             uint2 reflection = raw_reflections[neighbour];
@@ -114,13 +118,13 @@ Footprint footprint_of(Reprojection past) {
 
 // Returns the new history, and updates its age. `slack` is how many deviations the history may lie from the samples.
 float4 blend(float4 history, inout float age, float3 fresh, float3 local_mean, float local_variance, float slack) {
-    float allowed = slack * sqrt(local_variance + 0.3 * square(history.a)) + 0.02 * luminance(local_mean) + 1e-6;
-    float excess = abs(luminance(history.rgb - local_mean)) / allowed;
+    float allowed = slack * sqrt(local_variance + 0.3 * square(history.a)) + 0.02 * length(local_mean) + 1e-6;
+    float excess = length(history.rgb - local_mean) / allowed;
     if (excess > 1.0) age = min(age, 2.0 / (excess - 0.9));
     float weight = 1.0 / (age + 1.0);
-    float variance = lerp(square(history.a), square(luminance(fresh - history.rgb)), weight);
+    float variance = lerp(square(history.a), length_squared(fresh - history.rgb), weight);
     // A young history has too few samples to know its own noise.
-    variance = lerp(local_variance + 0.1 * square(luminance(local_mean)), variance, saturate(age / 8.0));
+    variance = lerp(local_variance + 0.1 * length_squared(local_mean), variance, saturate(age / 8.0));
     age += 1.0;
     return storable(float4(lerp(history.rgb, fresh, weight), sqrt(variance)));
 }
@@ -164,11 +168,10 @@ void main(uint2 texel : SV_DispatchThreadID) {
         }
     }
 
-    float3 reflected = bounced.rgb * data.surface.occlusion, local_reflected = reflected;
+    Neighbourhood reflections = samples.rough_reflections;
     float most_specular_age = min(constants.most_age, min(frames_to_keep(age.w), frames_to_keep(change.sampled)));
     [branch] if (samples.reflections.total > 0.0 && traces_reflection(data.surface)) {
-        reflected = samples.reflections.best_sample();
-        local_reflected = samples.reflections.mean();
+        reflections = samples.reflections;
         Reprojection behind = reproject_reflection(pixel, data, past, samples.reflection_distance);
         [branch] if (data.flags & PIXEL_FLAT) {
             footprint = footprint_of(behind);
@@ -178,9 +181,10 @@ void main(uint2 texel : SV_DispatchThreadID) {
             most_specular_age = min(most_specular_age, 2.0 + (4.0 + 400.0 * data.surface.alpha()) / (length(behind.anchor_offset) + 1e-3));
         }
     }
+    if (reflections.total == 0.0) reflections.add(bounced.rgb, 1.0, true);
     age.z = min(age.z * footprint.trust, most_specular_age);
-    float4 specular = blend(READ_FOOTPRINT(footprint, previous_specular_history), age.z, samples.highlights.own + reflected,
-                            samples.highlights.mean() + local_reflected, samples.highlights.variance() + samples.reflections.variance(), 2.0);
+    float4 specular = blend(READ_FOOTPRINT(footprint, previous_specular_history), age.z, samples.highlights.own + reflections.best_sample(),
+                            samples.highlights.mean() + reflections.mean(), samples.highlights.variance() + reflections.variance(), 2.0);
 
     direct_history[texel] = direct;
     bounced_history[texel] = bounced;

@@ -15,5 +15,6 @@ void main(uint2 id : SV_DispatchThreadID) {
     uint2 texel = traced_texel(id, constants.interval);
     if (guide_at(texel).depth >= FAR) return;
     uint2 bounce = raw_bounces[texel];
-    if (bounce.y != NO_INDEX) raw_bounces[texel] = uint2(pack_radiance(unpack_radiance(bounce.x) + cache_next_cells[bounce.y].outgoing), bounce.y);
+    uint slot = bounce.y % (2 * CACHE_CELLS);
+    if (slot < CACHE_CELLS) raw_bounces[texel] = uint2(pack_radiance(unpack_radiance(bounce.x) + outgoing_radiance(cache_next_cells[slot])), bounce.y);
 }

@@ -2,15 +2,15 @@
 // the cache has been updated.
 
 #include "lighting/cache.hlsli"
-#include "lighting/neighbours.hlsli"
 #include "lighting/path.hlsli"
+#include "lighting/signals.hlsli"
 
 struct BounceConstants {
     uint interval;
 };
 [[vk::push_constant]] ConstantBuffer<BounceConstants> constants;
 
-// The light found at once, and the cell's slot.
+// The light found at once, and the cell's slot with the ray's two weights.
 IMAGE(rg32ui, uint2) raw_bounces;
 
 void run(uint2 id) {
@@ -18,8 +18,15 @@ void run(uint2 id) {
     Pixel data;
     if (!load_texel(texel, data)) return;
     Surface surface = data.surface;
-    float3 direction = cosine_direction(surface.normal, blue_noise(id, frame.index, 3).xy);
+    // A surface too rough for a reflection ray takes its specular light from this one, which leans toward that lobe.
+    float specular_chance = traces_reflection(surface) ? 0.0 : saturate(0.8 - surface.roughness) * surface.f90 * 0.7;
+    float4 u = blue_noise(id, frame.index, 3);
+    float3 direction = cosine_direction(surface.normal, u.xy);
+    [branch] if (u.z < specular_chance) direction = sample_reflection(surface, u.xyw).direction;
+    Reflectance reflected = reflectance(surface, direction, 0.0);
     float density = saturate(dot(direction, surface.normal)) / PI;
+    float2 weights = float2(density, luminance(reflected.specular) / luminance(specular_scale(surface)));
+    weights /= max(lerp(density, reflected.specular_density, specular_chance), 1e-9);
     // A mapped normal can send a ray into its own surface.
     direction -= 2.0 * min(dot(direction, surface.geometric_normal), 0.0) * surface.geometric_normal;
 
@@ -36,5 +43,5 @@ void run(uint2 id) {
         float size = max(0.15 * hit.distance, 0.02 * data.depth);
         [branch] if (frame.has_cache) slot = request_cell(hit, at.face, direction, size, 0.0, random);
     }
-    raw_bounces[texel] = uint2(pack_radiance(radiance), slot);
+    raw_bounces[texel] = uint2(pack_radiance(radiance), min(slot, CACHE_CELLS) | pack_bounce_weights(weights));
 }

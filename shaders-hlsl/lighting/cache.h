@@ -7,7 +7,8 @@ static const uint CACHE_MAX_REQUESTS = 262144;
 static const uint CACHE_ROW = 64;
 
 struct CacheCell {
-    float3 outgoing; // radiance, without emission
+    float3 direct; // outgoing radiance, straight from the lights
+    float3 bounced; // and from everything else; neither has its own emission
     float3 incoming; // the mean radiance that bounces onto it
     float age; // samples in those means
 };
@@ -15,6 +16,7 @@ struct CacheCell {
 struct CacheLife {
     float3 position;
     uint last_used;
+    uint next_update;
     float unsettled; // how much its light has lately changed
 };
 

@@ -63,6 +63,8 @@ uint request_cell(Hit hit, Triangle face, float3 direction, float size, float bl
     return slot;
 }
 
+float3 outgoing_radiance(CacheCell cell) { return cell.direct + cell.bounced; }
+
 // The last frame's value. Its age is 0 if there is none.
 CacheCell read_cell(uint slot) {
     [branch] if (slot == NO_INDEX) return (CacheCell)0;

@@ -17,7 +17,8 @@ void main(uint slot : SV_DispatchThreadID) {
     }
     GridChange change = grid_changes[grid_cell(life.position)];
     life.unsettled = max(change.all + change.occlusion, 0.6 * life.unsettled);
-    cell.outgoing *= 1.0 - change.lost;
+    cell.direct *= 1.0 - change.lost;
+    cell.bounced *= 1.0 - change.lost;
     cell.incoming *= 1.0 - change.lost;
     cell.age = min(cell.age, max(frames_to_keep(life.unsettled), 0.01));
     cache_lives[slot].unsettled = life.unsettled;

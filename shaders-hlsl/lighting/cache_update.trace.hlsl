@@ -4,7 +4,8 @@
 #include "lighting/cache.hlsli"
 #include "lighting/path.hlsli"
 
-static const float MOST_AGE = 24.0;
+static const float MOST_AGE = 32.0;
+static const float FILLING_AGE = 7.0;
 
 void run(uint2 id) {
     uint index = id.y * CACHE_ROW + id.x;
@@ -30,13 +31,13 @@ void run(uint2 id) {
     // A cell's own updates spread evenly over time.
     uint4 steps = hash(cache_keys[request.slot]) * uint4(1, 3, 5, 7) + frame.index * uint4(0xC13FA9A9, 0x91E10DA5, 0x6A09E667, 0x9E3779B9);
     Scatter next = scatter(surface, 1.0, float4(to_unit(steps.x), to_unit(steps.y), to_unit(steps.z), to_unit(steps.w)), lobe);
-    float3 outgoing = 0.0;
+    float3 direct = 0.0;
     [branch] if (has_feature(FEATURE_TRANSLUCENCY) && random.next() >= shading.alpha) {
         next.direction = direction;
         next.weight = 1.0;
         next.density = 0.0;
     } else if (!surface.transmits() || max3(surface.diffuse) > 0.0) {
-        outgoing = direct_light(surface, true, random);
+        direct = direct_light(surface, true, random);
     }
 
     CacheCell cell = cache_cells[request.slot];
@@ -49,13 +50,13 @@ void run(uint2 id) {
         float size = max(0.25 * bounce.distance, coarse_cell_size(at.face.at(bounce.barycentrics)));
         CacheCell found = read_cell(request_cell(bounce, at.face, next.direction, size, 0.0, random));
         // A cell that does not exist yet is guessed to be like those found before.
-        incoming = found.age > 0.0 ? found.outgoing + found_emission(bounce, at, next.direction, next.density) : cell.incoming;
+        incoming = found.age > 0.0 ? outgoing_radiance(found) + found_emission(bounce, at, next.direction, next.density) : cell.incoming;
     }
-    outgoing = (outgoing + next.weight * incoming) * scale;
 
-    // Early samples lack the later bounces, so they are forgotten faster than in a plain mean.
-    float blend = min(2.5 / (cell.age + 2.5), 1.0);
-    cell.outgoing = lerp(cell.outgoing, storable(outgoing.rgbb).rgb, blend);
+    // Each early sample has one bounce more than the last, so it replaces that one instead of joining it in a mean.
+    float blend = min(2.0 / max(cell.age - FILLING_AGE + 2.0, 1.0), 1.0);
+    cell.direct = lerp(cell.direct, storable(direct.rgbb * scale).rgb, 1.0 / (cell.age + 1.0));
+    cell.bounced = lerp(cell.bounced, storable(next.weight.rgbb * incoming.rgbb * scale).rgb, blend);
     cell.incoming = lerp(cell.incoming, storable(incoming.rgbb).rgb, blend);
     cell.age = min(cell.age + 1.0, MOST_AGE);
     cache_next_cells[request.slot] = cell;

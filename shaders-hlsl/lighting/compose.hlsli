@@ -23,7 +23,7 @@ Upsample upsample_for(uint2 pixel, Pixel data) {
     [unroll] for (uint corner = 0; corner < 4; corner++) {
         uint2 texel = min(first + corner_offset(corner), frame.lighting_extent - 1);
         Guide other = unpack_guide(guide[texel]);
-        float2 offset = float2(int2(texel_pixel(texel) - pixel));
+        float2 offset = float2(texel_pixel(texel)) - float2(pixel);
         float bilinear = bilinear_weight(fraction, corner), nearness = plane.nearness(offset, other.depth);
         // If no texel is on this surface, the nearest in depth and normal is still better than darkness.
         float last_resort = other.depth < FAR ? 1e-5 * square(1.1 + dot(plane.normal, other.normal)) / (0.02 + abs(other.depth / data.depth - 1.0)) : 0.0;
@@ -82,6 +82,6 @@ PixelLight light_pixel(uint2 pixel, Pixel data, bool traces_shadow_edges) {
     }
     float3 ambient = ambient_radiance(surface.normal);
     result.bounced = (result.bounced + ambient) * surface.occlusion;
-    result.reflected = result.reflected * specular_scale(surface) + ambient * specular_albedo(surface) * surface.occlusion;
+    result.reflected = (result.reflected * specular_scale(surface) + ambient * specular_albedo(surface)) * lerp(1.0, surface.occlusion, surface.roughness);
     return result;
 }

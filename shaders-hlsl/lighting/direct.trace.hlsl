@@ -13,9 +13,10 @@ IMAGE(rgba32ui, uint4) previous_reservoirs;
 IMAGE(rg32ui, uint2) raw_direct;
 
 static const uint CANDIDATES = 4;
-static const float MOST_CONFIDENCE = 2.0;
-static const float UNSEEN_PREFERENCE = 0.1;
-static const float NEIGHBOUR_RADIUS = 6.0;
+// In candidates. More would tie neighbours and frames together, and leave blotches that no filter can average.
+static const float MOST_CONFIDENCE = 1.0;
+static const float UNSEEN_PREFERENCE = 0.25;
+static const float NEIGHBOUR_RADIUS = 12.0;
 
 uint2 seen_bit(uint light) { return select(uint2(0, 32) == (light & 32), 1u << (light & 31), 0); }
 
@@ -44,13 +45,13 @@ void run(uint2 texel) {
     if (!load_texel(texel, data)) return;
     Surface surface = data.surface;
     Random random = random_for(texel, frame.index, 2);
-    float4 u = blue_noise(texel, frame.index, 2), jitter = random.next4();
+    float4 u = blue_noise(texel, frame.index, 2);
 
     // This texel's past, then a neighbour's.
     Reprojection past = reproject(texel_pixel(texel), data);
     int2 sources[2] = {past.nearest(), past.nearest() + int2(round(in_disk(random.next4().xy) * NEIGHBOUR_RADIUS))};
     uint4 earlier[2];
-    Reservoir reservoir = {chooser_from(u.w), 0, 1.0, 1.0, 0.xx};
+    Reservoir reservoir = {chooser_from(u.w), 0, 1.0, CANDIDATES, 0.xx};
     [unroll] for (uint source = 0; source < 2; source++) {
         earlier[source] = 0;
         [branch] if (past.likeness(sources[source]) > 0.6) earlier[source] = previous_reservoirs[sources[source]];
@@ -58,10 +59,10 @@ void run(uint2 texel) {
     // Only some of the neighbour's bits are taken, or a light would spread faster than failed rays could forget it.
     reservoir.seen = earlier[0].zw | (earlier[1].zw & (earlier[0].x == 0 ? NO_INDEX : random.bits() & random.bits()));
 
-    uint cell = grid_cell(surface.position + (jitter.xyz - 0.5) * frame.grid_cell_size);
+    uint cell = grid_cell(surface.position + (random.next4().xyz - 0.5) * frame.grid_cell_size);
     for (uint index = 0; index < CANDIDATES; index++) {
-        GridEntry entry = grid_candidate(cell, index, CANDIDATES, jitter.w);
-        reservoir.offer(surface, entry.light, entry.weight / CANDIDATES);
+        GridEntry entry = grid_candidate(cell, index, CANDIDATES, u.z);
+        reservoir.offer(surface, entry.light, entry.weight);
     }
     // An old reservoir knows nothing of a new light, and would water it down.
     float most_confidence = min(MOST_CONFIDENCE, floor(0.25 * frames_to_keep(grid_changes[cell].sampled)));
@@ -75,7 +76,7 @@ void run(uint2 texel) {
     Lit lit = (Lit)0;
     float weight = storable(reservoir.unbiased_contribution_weight().xxxx / 1024.0).x * 1024.0;
     [branch] if (weight > 0.0) {
-        LightSample light = sample_light(lights[reservoir.light], surface.position, u.xyz);
+        LightSample light = sample_light(lights[reservoir.light], surface.position, float3(u.xy, random.next()));
         light.illuminance *= weight;
         lit = unshadowed(surface, light, bool2(frame.has_bounces, traces_reflection(surface)));
         lit.specular /= specular_scale(surface);

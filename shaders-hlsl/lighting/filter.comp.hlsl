@@ -22,7 +22,7 @@ void main(uint2 texel : SV_DispatchThreadID) {
     if (!load_texel(texel, data)) return;
     Plane plane = plane_of(texel_pixel(texel), data);
     Signals center = unpack_signals(noisy_signals[texel]), flow = (Signals)0;
-    float3 center_luminances = luminances(center), center_variances = center.deviations * center.deviations;
+    float3 center_variances = center.deviations * center.deviations;
     float roughness = unpack_guide(guide[texel]).roughness;
     float lobe_tightness = 1.0 / (0.002 + 0.5 * square(square(roughness)) + 0.02 * roughness);
 
@@ -43,8 +43,9 @@ void main(uint2 texel : SV_DispatchThreadID) {
         float likeness = plane.likeness(float2(offset * int(frame.lighting_stride)), other) * (tap % 2 ? 0.7 : 0.5);
         Signals neighbour = unpack_signals(likeness > 0.0 ? noisy_signals[int2(texel) + (likeness > 0.0 ? offset : 0)] : 0);
         float3 neighbour_variances = neighbour.deviations * neighbour.deviations;
-        float3 gaps = (luminances(neighbour) - center_luminances) / TOLERANCES;
-        float3 weights = 1.0 / (1.0 + gaps * gaps / (center_variances + neighbour_variances));
+        float3 gaps;
+        [unroll] for (uint gap = 0; gap < SIGNAL_COUNT; gap++) gaps[gap] = length_squared(neighbour.light[gap] - center.light[gap]);
+        float3 allowed = TOLERANCES * TOLERANCES * (center_variances + neighbour_variances), weights = allowed / (allowed + gaps);
         weights *= weights * likeness;
         weights[SPECULAR] *= saturate(1.0 - 4.0 * abs(roughness - other.roughness)) / (1.0 + saturate(1.0 - dot(plane.normal, other.normal)) * lobe_tightness);
         [unroll] for (uint signal = 0; signal < SIGNAL_COUNT; signal++) flow.light[signal] += (neighbour.light[signal] - center.light[signal]) * weights[signal];

@@ -2,7 +2,7 @@
 // A world-space grid whose cells each hold a fresh draw of the lights that matter there.
 
 static const uint GRID_MAX_CELLS = 2048;
-static const uint GRID_CELL_LIGHTS = 16;
+static const uint GRID_CELL_LIGHTS = 64;
 
 static const uint PROXY_SAMPLED = 1; // otherwise it is a key light, a light just removed, or a moving object
 static const uint PROXY_DIRECTIONAL = 2;

@@ -7,7 +7,6 @@ struct ReferenceConstants {
     uint first_row;
     uint row_count;
     uint sample_index;
-    uint has_diffuse_bounces;
 };
 [[vk::push_constant]] ConstantBuffer<ReferenceConstants> constants;
 
@@ -72,7 +71,7 @@ float3 trace_path(Ray ray, float4 first_numbers, inout Random random) {
             leg = onward;
         }
         is_from_camera = is_from_camera && lobe == LOBE_TRANSMISSION && !surface.is_solid;
-        only_finds_light = lobe == LOBE_DIFFUSE && !constants.has_diffuse_bounces;
+        only_finds_light = !frame.has_cache && (lobe == LOBE_DIFFUSE || (lobe == LOBE_SPECULAR && surface.roughness > MIRROR_ROUGHNESS));
 
         float survival = hits < 3 ? ceil(saturate(max3(throughput))) : min(max3(throughput), 0.95);
         if (random.next() >= survival) break;

@@ -56,6 +56,7 @@ void run(uint2 id) {
         float share = emitter_share(hit.instance, hit.distance, dot(surface.geometric_normal, ray.direction), density);
         radiance += throughput * (shading.emission * share + shading.glow);
         bool carries_on = hits + 1 < MOST_HITS && (surface.transmits() || (surface.roughness < 0.3 && max3(surface.diffuse) < 0.01));
+        if (!frame.has_cache && !surface.transmits()) break;
         // A highlight inside a blurred reflection would be a firefly.
         surface.roughness = max(surface.roughness, min(sqrt(2.0 * widening), 0.5));
         [branch] if (!carries_on || max3(surface.diffuse) > 0.0 || !surface.transmits()) radiance += throughput * light_secondary(surface, hit, carries_on, random);

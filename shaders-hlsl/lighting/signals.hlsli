@@ -10,10 +10,8 @@ static const uint SIGNAL_COUNT = 3;
 
 struct Signals {
     float3 light[SIGNAL_COUNT];
-    float3 deviations; // of each one's luminance
+    float3 deviations; // of each one, as a distance in RGB
 };
-
-float3 luminances(Signals signals) { return float3(luminance(signals.light[0]), luminance(signals.light[1]), luminance(signals.light[2])); }
 
 // A deviation is kept as ten bits of its float.
 uint4 pack_signals(Signals signals) {
@@ -28,12 +26,16 @@ Signals unpack_signals(uint4 packed) {
     return signals;
 }
 
+// What a bounce ray's light counts for in the diffuse and the specular signal, in the top 15 bits.
+uint pack_bounce_weights(float2 weights) { return pack_unorm(weights.x * (63.0 / 127.0), 7) << 17 | pack_unorm(sqrt(weights.y / 16.0), 8) << 24; }
+float2 unpack_bounce_weights(uint packed) { return float2(unpack_unorm(packed, 17, 7) * (127.0 / 63.0), 16.0 * square(unpack_unorm(packed, 24, 8))); }
+
 // What the specular signal is multiplied by.
 float3 specular_scale(Surface surface) {
     return specular_albedo(surface) + (surface.transmits() ? surface.transmission : 0.0) + (surface.has_sheen() ? 0.1 * surface.sheen : 0.0) + 1e-4;
 }
 
-// A rougher surface's reflection is too broad to tell from its diffuse light, and costs no ray. Metals show it more.
+// A rougher surface's reflection shares the bounce ray. Metals show it more.
 bool traces_reflection(Surface surface) {
     float limit = frame.reflection_roughness_limit * (1.0 + saturate(2.0 * max3(surface.f0)));
     return surface.sharpest_roughness() <= limit || (surface.transmits() && !is_clear(surface));

@@ -22,12 +22,7 @@ pub fn path_trace(graph: &mut Graph, stage: &Stage) -> Result<Arc<Image>> {
         if first_row > 0 {
             graph.commands.finish()?;
         }
-        let constants = ReferenceConstants {
-            first_row,
-            row_count,
-            sample_index: stage.frame.history_length,
-            has_diffuse_bounces: stage.frame.has_cache,
-        };
+        let constants = ReferenceConstants { first_row, row_count, sample_index: stage.frame.history_length };
         graph
             .pass("path-trace", &shaders::REFERENCE)
             .with(stage)

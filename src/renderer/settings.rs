@@ -51,7 +51,7 @@ pub struct Settings {
     pub mode: Mode,
     /// Whether lights cast shadows.
     pub shadows: bool,
-    /// Whether diffuse light bounces. Without it, only direct light and reflections are left.
+    /// Whether light bounces. Without it, only direct light is left, and what mirrors and glass show of it.
     pub gi: bool,
     /// Whether reflections are traced. Without it, every surface but glass reflects its diffuse light.
     pub reflections: bool,
