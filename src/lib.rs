@@ -35,6 +35,8 @@ mod resident;
 
 mod lighting;
 
+mod effects;
+
 mod display;
 
 mod renderer;

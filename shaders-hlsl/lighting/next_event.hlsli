@@ -1,6 +1,7 @@
 #pragma once
 // Direct light with one shadow ray and no memory, for surfaces that rays meet and for fog.
 
+#include "effects/smoke.hlsli"
 #include "lighting/light_grid.hlsli"
 #include "scene/fog.hlsli"
 #include "trace/trace.hlsli"
@@ -17,7 +18,10 @@ float3 trace_shadow(Surface surface, LightSample light, float2 u) {
     return trace_transmittance(ray, frame.has_shadows ? light.distance : 0.0);
 }
 
-float fog_shadow(float3 position, LightSample light) { return fog_transmittance(ray_from(position, light.direction), light.distance); }
+float fog_shadow(float3 position, LightSample light) {
+    Ray ray = ray_from(position, light.direction);
+    return fog_transmittance(ray, light.distance) * smoke_shadow(ray, light.distance);
+}
 
 // Resamples the key lights and some of the grid's. `Receiver` says how much it would make of each.
 template <typename Receiver>

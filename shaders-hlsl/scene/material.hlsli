@@ -1,6 +1,8 @@
 #pragma once
 // The one material function. Primary hits, reflections, refractions and bounces all go through it.
 
+#include "effects/flesh.hlsli"
+#include "effects/ground.hlsli"
 #include "scene/brdf.hlsli"
 #include "scene/geometry.hlsli"
 
@@ -140,6 +142,13 @@ Shading shade_triangle(Triangle face, float2 barycentrics, float3 toward_viewer,
     [branch] if (has_extra_lobes) add_extra_lobes(at, smooth_normal, side, surface);
 
     [branch] if (face.flags & INSTANCE_TINTED) shading.glow = instances[face.instance].glow * frame.pre_exposure;
+    [branch] if (has_feature(FEATURE_GROUND) && (at.flags & MATERIAL_GROUND)) {
+        [branch] if (add_ground_marks(smooth_normal * side, surface, shading.glow)) {
+            surface.normal = facing_viewer(surface.normal, toward_viewer);
+            surface.coat_normal = facing_viewer(surface.coat_normal, toward_viewer);
+        }
+    }
+    [branch] if (has_feature(FEATURE_FLESH) && (at.flags & MATERIAL_WARM)) show_body_heat(at, surface, shading.glow);
     if (at.flags & MATERIAL_UNLIT) {
         shading.glow += base_color.rgb * frame.pre_exposure;
         surface.diffuse = surface.f0 = surface.f90 = 0.0;

@@ -11,6 +11,9 @@ static const uint FEATURE_SCATTERING = 32;
 static const uint FEATURE_VOLUMES = 64;
 static const uint FEATURE_FOG = 128;
 static const uint FEATURE_SEE_THROUGH = 256;
+static const uint FEATURE_GROUND = 1 << 16;
+static const uint FEATURE_SMOKE = 1 << 17;
+static const uint FEATURE_FLESH = 1 << 18;
 
 static const uint MAX_TEXTURES = 16384;
 static const uint MAX_VOLUMES = 1024;
@@ -98,6 +101,8 @@ static const uint MATERIAL_SOLID = 1 << 22;
 static const uint MATERIAL_EXTRA_LOBES = 1 << 23;
 static const uint MATERIAL_VOLUME = 1 << 24;
 static const uint MATERIAL_SCATTERS = 1 << 25;
+static const uint MATERIAL_GROUND = 1 << 29;
+static const uint MATERIAL_WARM = 1 << 30;
 
 struct MaterialData {
     uint flags;
@@ -125,6 +130,8 @@ struct MaterialData {
     float2 film_thickness;
     float anisotropy;
     float2 anisotropy_direction;
+    float flesh_depth;
+    float flesh_heat;
     uint volume;
     float4 world_to_volume[3];
     TextureMap maps[MAP_COUNT];

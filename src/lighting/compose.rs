@@ -15,6 +15,7 @@ use crate::graph::Graph;
 pub enum DebugView {
     /// The picture itself.
     #[default]
+    #[serde(alias = "shaded")]
     Off,
     /// Diffuse colour plus head-on reflectance.
     Albedo,
@@ -36,24 +37,64 @@ pub enum DebugView {
     Raw,
     /// The compute tracer's work for each camera ray, from black to white at 200 steps.
     BvhCost,
+    /// The normal of the ground under any blood.
+    SubstrateNormal,
+    /// The normal of wet blood, ice or any other coat.
+    FluidNormal,
+    /// How fresh blood is, from black when dry to white.
+    Freshness,
+    /// How deep blood is.
+    BloodDepth,
+    /// Highlights and reflections, as they add to the picture.
+    Reflections,
+    /// The diffuse light straight from the lights.
+    Direct,
+    /// The same, with no shadows.
+    DirectUnshadowed,
+    /// The share of that light that shadows leave; blue where there is none.
+    Visibility,
+    /// The roughness of a surface's sharpest layer.
+    Roughness,
+    /// The relief of the marks on the ground.
+    Height,
+    /// Blood in red, remains in green, brass in blue and ice in cyan.
+    Materials,
+    /// The diffuse light from the sky and from bounces, as it adds to the picture.
+    Ambient,
+    /// The picture without the diffuse light straight from the lights.
+    NoDirect,
+    /// The smoke's opacity.
+    SmokeDensity,
+    /// The smoke's heat, from black through red and yellow to white.
+    SmokeHeat,
+    /// The air's direction as hue, and its speed as brightness.
+    SmokeFlow,
+    /// What smoke scatters of the lights, without the sky.
+    SmokeLight,
 }
 
 impl DebugView {
     /// Every view.
-    pub const ALL: [Self; 11] = {
+    #[rustfmt::skip]
+    pub const ALL: [Self; 28] = {
         use DebugView::*;
-        [Off, Albedo, Normals, Position, Emissive, Irradiance, Bounces, Specular, Motion, Raw, BvhCost]
+        [
+            Off, SubstrateNormal, FluidNormal, Freshness, BloodDepth, Reflections, Direct, DirectUnshadowed, Visibility,
+            Albedo, Roughness, Height, Materials, Ambient, NoDirect, SmokeDensity, SmokeHeat, SmokeFlow, SmokeLight,
+            Normals, Position, Emissive, Irradiance, Bounces, Specular, Motion, Raw, BvhCost,
+        ]
     };
 
     /// Whether it shows light, which is exposed and tone-mapped, and not data.
     pub(crate) fn shows_light(self) -> bool {
-        !matches!(self, Self::Albedo | Self::Normals | Self::Position | Self::Motion | Self::BvhCost)
+        use DebugView::*;
+        matches!(self, Off | Raw | Emissive | Irradiance | Bounces | Specular)
+            || matches!(self, Reflections | Direct | DirectUnshadowed | Ambient | NoDirect | SmokeLight)
     }
 
     /// Its number in `debug_view.trace.hlsl`, if that draws it.
     pub(crate) fn shader_view(self) -> Option<u32> {
         Some(match self {
-            Self::Off | Self::Raw => return None,
             Self::Albedo => VIEW_ALBEDO,
             Self::Normals => VIEW_NORMALS,
             Self::Position => VIEW_POSITION,
@@ -63,6 +104,7 @@ impl DebugView {
             Self::Specular => VIEW_SPECULAR,
             Self::Motion => VIEW_MOTION,
             Self::BvhCost => VIEW_BVH_COST,
+            _ => return None,
         })
     }
 }

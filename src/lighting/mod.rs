@@ -42,6 +42,8 @@ use crate::resident::ResidentScene;
 pub struct Stage<'a> {
     pub scene: &'a ResidentScene,
     pub grid: &'a LightGrid,
+    /// What `effects/inputs.hlsli` declares.
+    pub effects: &'a dyn Bundle,
     pub frame: &'a Frame,
     /// Of the G-buffer.
     pub world: Size,
@@ -51,7 +53,7 @@ pub struct Stage<'a> {
 
 impl Bundle for Stage<'_> {
     fn bind<'a>(&'a self, pass: Pass<'a>) -> Pass<'a> {
-        pass.with(self.scene).with(self.grid)
+        self.effects.bind(pass.with(self.scene).with(self.grid))
     }
 }
 

@@ -6,6 +6,7 @@ use glam::{UVec2, Vec2};
 
 use super::{Mode, Settings};
 use crate::display::{Grade, ToneMap, ToneMapper, Ui, UiPainter};
+use crate::effects::{Picture, ResidentEffects};
 use crate::error::Result;
 use crate::gpu::shared::{FEATURE_RAYS, FEATURE_SCATTERING, FEATURE_SEE_THROUGH, FEATURE_TRANSLUCENCY, Frame};
 use crate::gpu::{Commands, Image};
@@ -34,6 +35,7 @@ pub struct Stages {
     grid: LightGrid,
     rasterizer: Rasterizer,
     cache: RadianceCache,
+    effects: ResidentEffects,
     tone_mapper: ToneMapper,
     ui: UiPainter,
     /// The last frame and its settings, unless the history has been reset since.
@@ -47,6 +49,7 @@ impl Stages {
             grid: LightGrid::new(commands)?,
             rasterizer: Rasterizer::new(commands)?,
             cache: RadianceCache::new(commands)?,
+            effects: ResidentEffects::new(commands)?,
             tone_mapper: ToneMapper::new(commands)?,
             ui: UiPainter::new(commands)?,
             previous: None,
@@ -66,15 +69,22 @@ impl Stages {
         size: UVec2,
     ) -> Result<Output> {
         let resolution = Resolution::new(size, settings);
+        self.effects.advance(graph, &scene.effects, settings.smoke && settings.mode != Mode::Reference)?;
         let (world, pre_exposure) = graph.scope("world", |graph| {
             let frame = self.upload(graph, scene, settings, &resolution)?;
             self.grid.fill(graph, &self.scene, &frame)?;
             let lighting = resolution.world.divided(frame.lighting_stride);
-            let stage =
-                Stage { scene: &self.scene, grid: &self.grid, frame: &frame, world: resolution.world, lighting };
+            let stage = Stage {
+                scene: &self.scene,
+                grid: &self.grid,
+                effects: &self.effects,
+                frame: &frame,
+                world: resolution.world,
+                lighting,
+            };
             let world = match settings.mode {
                 Mode::Reference => lighting::path_trace(graph, &stage)?,
-                _ => light(graph, &stage, &mut self.rasterizer, &mut self.cache, settings, &resolution)?,
+                _ => light(graph, &stage, &mut self.rasterizer, &mut self.cache, &self.effects, settings, &resolution)?,
             };
             self.previous = Some((frame, settings.clone()));
             Ok((world, frame.pre_exposure))
@@ -155,6 +165,10 @@ impl Stages {
         if settings.mode == Mode::Reference && (self.scene.has_changed() || frame.previous_view != view) {
             frame.history_length = 0;
         }
+        if settings.mode != Mode::Reference {
+            let picture = Picture { extent: resolution.picture, crop: resolution.crop };
+            self.effects.upload(graph, &scene.effects, &frame, picture)?;
+        }
         Ok(frame)
     }
 }
@@ -165,6 +179,7 @@ fn light(
     stage: &Stage,
     rasterizer: &mut Rasterizer,
     cache: &mut RadianceCache,
+    effects: &ResidentEffects,
     settings: &Settings,
     resolution: &Resolution,
 ) -> Result<Arc<Image>> {
@@ -191,14 +206,16 @@ fn light(
         None => lighting::compose(graph, stage, &gbuffer, [&shadows, &signals, &fog], settings.sharp_shadows)?,
         Some(view) => lighting::show(graph, stage, &gbuffer, [&shadows, &signals], view)?,
     };
+    effects.add_media(graph, stage, &gbuffer, [&visibility, &shadows, &signals, &composed], settings.debug_view)?;
     let history_frames = if resolution.is_jittered { TAA_FRAMES } else { 1 };
-    lighting::upscale(
+    let resolved = lighting::upscale(
         graph,
         stage,
         &gbuffer,
         &composed,
         Upscaling { extent: resolution.picture, crop: resolution.crop, history_frames },
-    )
+    )?;
+    effects.add_glows(graph, stage, &gbuffer, resolved, settings.debug_view)
 }
 
 fn grade(settings: &Settings, pre_exposure: f32) -> Grade {

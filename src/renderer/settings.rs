@@ -55,6 +55,8 @@ pub struct Settings {
     pub gi: bool,
     /// Whether reflections are traced. Without it, every surface but glass reflects its diffuse light.
     pub reflections: bool,
+    /// Whether a scene's smoke is solved and drawn. Turning it off clears the air.
+    pub smoke: bool,
     /// Whether lighting is accumulated and filtered.
     pub denoise: bool,
     /// Whether frames are jittered and blended, which smooths edges and upscales.
@@ -98,6 +100,7 @@ impl Default for Settings {
             shadows: true,
             gi: true,
             reflections: true,
+            smoke: true,
             denoise: true,
             taa: true,
             world_scale: 1.0,
@@ -135,6 +138,7 @@ impl Settings {
             shadows,
             gi,
             reflections,
+            smoke,
             denoise,
             taa,
             auto_exposure,
@@ -150,6 +154,7 @@ impl Settings {
             shadows,
             gi,
             reflections,
+            smoke,
             denoise,
             taa,
             auto_exposure,

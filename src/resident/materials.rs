@@ -96,6 +96,8 @@ impl Materials {
             film_thickness: iridescence.thickness.into(),
             anisotropy: anisotropy.strength,
             anisotropy_direction: Vec2::from_angle(anisotropy.rotation),
+            flesh_depth: material.flesh.depth,
+            flesh_heat: material.flesh.heat,
             ..MaterialData::default()
         };
         for (slot, map) in maps(material).into_iter().filter_map(|(slot, map)| Some((slot, map?))) {
@@ -192,6 +194,8 @@ fn flags(material: &Material) -> u32 {
         (is_solid && material.transmission.scattering != Vec3::ZERO, MATERIAL_SCATTERS),
         (has_extra_lobes, MATERIAL_EXTRA_LOBES),
         (material.albedo_volume.is_some(), MATERIAL_VOLUME),
+        (material.ground, MATERIAL_GROUND),
+        (material.flesh.heat > 0.0, MATERIAL_WARM),
     ])
 }
 
@@ -205,5 +209,7 @@ fn features(data: &MaterialData) -> u32 {
         (has(MATERIAL_EMITS), FEATURE_EMITTERS),
         (has(MATERIAL_SCATTERS), FEATURE_SCATTERING),
         (has(MATERIAL_VOLUME), FEATURE_VOLUMES),
+        (has(MATERIAL_GROUND), FEATURE_GROUND | FEATURE_EXTRA_LOBES),
+        (has(MATERIAL_WARM) || data.flesh_depth > 0.0, FEATURE_FLESH),
     ])
 }

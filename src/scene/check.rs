@@ -7,7 +7,7 @@ use super::{
     Projection, Texture, limits,
 };
 
-type Checked = Result<(), String>;
+pub(super) type Checked = Result<(), String>;
 
 /// Fails with the formatted cause unless the condition holds. A comparison with NaN never holds.
 macro_rules! require {
@@ -19,7 +19,7 @@ macro_rules! require {
     };
 }
 
-fn within(name: &str, values: &[f32], least: f32, most: f32) -> Checked {
+pub(super) fn within(name: &str, values: &[f32], least: f32, most: f32) -> Checked {
     for value in values {
         require!(value.is_finite(), "{name} holds {value}");
         require!(*value >= least, "{name} holds {value}, and must not be below {least}");
@@ -32,19 +32,19 @@ fn finite(name: &str, values: &[f32]) -> Checked {
     within(name, values, f32::MIN, f32::MAX)
 }
 
-fn non_negative(name: &str, values: &[f32]) -> Checked {
+pub(super) fn non_negative(name: &str, values: &[f32]) -> Checked {
     within(name, values, 0.0, f32::MAX)
 }
 
-fn fraction(name: &str, values: &[f32]) -> Checked {
+pub(super) fn fraction(name: &str, values: &[f32]) -> Checked {
     within(name, values, 0.0, 1.0)
 }
 
-fn point(name: &str, point: Vec3) -> Checked {
+pub(super) fn point(name: &str, point: Vec3) -> Checked {
     within(name, point.as_ref(), -limits::COORDINATE, limits::COORDINATE)
 }
 
-fn direction(name: &str, direction: Vec3) -> Checked {
+pub(super) fn direction(name: &str, direction: Vec3) -> Checked {
     require!(direction.try_normalize().is_some(), "{name} is {direction}, which points nowhere");
     Ok(())
 }
@@ -126,6 +126,8 @@ impl Material {
         non_negative("iridescence.thickness", &iridescence.thickness)?;
         fraction("anisotropy.strength", &[anisotropy.strength])?;
         finite("anisotropy.rotation", &[anisotropy.rotation])?;
+        non_negative("flesh.depth", &[self.flesh.depth])?;
+        fraction("flesh.heat", &[self.flesh.heat])?;
         for texture in self.textures() {
             require!(texture.uv_set < 2, "a texture uses UV set {}, but there are only 0 and 1", texture.uv_set);
             finite("a texture's transform", &texture.transform.to_cols_array())?;

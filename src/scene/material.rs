@@ -2,6 +2,7 @@
 
 use glam::{Vec3, Vec4};
 
+use super::effects::Flesh;
 use super::{AlbedoVolume, Handle, TextureRef};
 
 /// What a material's alpha means.
@@ -65,6 +66,10 @@ pub struct Material {
     pub iridescence: Iridescence,
     /// The stretched highlights of brushed metal.
     pub anisotropy: Anisotropy,
+    /// Light through thin limbs, and body heat.
+    pub flesh: Flesh,
+    /// Whether it shows the marks of the scene's [`Ground`](super::effects::Ground).
+    pub ground: bool,
 }
 
 impl Default for Material {
@@ -94,6 +99,8 @@ impl Default for Material {
             sheen: Sheen::default(),
             iridescence: Iridescence::default(),
             anisotropy: Anisotropy::default(),
+            flesh: Flesh::default(),
+            ground: false,
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Units are glTF's: metres, candela, lux and nits, with +Y up. Colours are linear Rec. 709.
 
+pub mod effects;
 pub mod kubelka_munk;
 pub mod limits;
 
@@ -62,6 +63,8 @@ pub struct Scene {
     pub ambient: Ambient,
     /// What fills the air.
     pub fog: Fog,
+    /// Beams, marks on the ground and smoke.
+    pub effects: effects::Effects,
 }
 
 impl Scene {

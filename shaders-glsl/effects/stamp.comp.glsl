@@ -1,0 +1,88 @@
+#version 460
+// Stamps any number of marks into the ground's planes, in order, with one workgroup for each tile that they touch.
+// A texel is rounded to its planes' formats after every mark, so a batch gives the same bits as one mark at a time.
+#extension GL_EXT_nonuniform_qualifier : require
+#include "common.h"
+#include "effects/stamp_shapes.glsl"
+#include "effects/tiles.glsl"
+
+struct StampConstants {
+    uint resolution;
+    uint tile_count;
+};
+layout(push_constant, scalar) uniform Push { StampConstants constants; };
+
+layout(scalar) readonly buffer Stamps { StampData all[]; } stamps;
+layout(scalar) readonly buffer StampedTiles { uint all[]; } stamped_tiles;
+// The square root of what lies over the ground's own colour, without blood and premultiplied, and its opacity.
+layout(rgba8) uniform image2D ground_color;
+// How much shows of blood, remains, brass and ice.
+layout(rgba8) uniform image2D ground_cover;
+// The volume of liquid, its wetness times that volume, height and gloss.
+layout(rgba16f) uniform image2D ground_film;
+
+layout(local_size_x = STAMP_TILE, local_size_y = STAMP_TILE) in;
+
+vec4 color, cover, film;
+
+// Wetness is weighted as volume is, so thin spray on an old pool does not freshen the pool.
+void pour(float depth, StampData stamp) {
+    cover = mix(cover, vec4(1, 0, 0, 0), smoothstep(0.0, 0.25, depth) * saturate(8.0 * stamp.amount));
+    film.xy = mix(film.xy, vec2(1.0, stamp.wetness), depth * stamp.amount);
+}
+
+void lay(Layer layer, StampData stamp) {
+    float opacity = layer.opacity * stamp.amount;
+    color = mix(vec4(color.rgb * color.rgb, color.a), vec4(layer.color, 1.0), opacity);
+    color.rgb = sqrt(color.rgb);
+    cover = mix(cover, layer.cover, opacity);
+    // Ice leaves the liquid under it whole, or its outline would cut a false meniscus.
+    film.xy *= 1.0 - opacity * (1.0 - layer.cover.w);
+    film.z += (1.0 - film.z) * layer.height * opacity;
+    film.w = mix(film.w, layer.gloss, opacity);
+}
+
+void apply(StampData stamp, vec2 position) {
+    vec2 offset = position - stamp.center;
+    offset = vec2(dot(offset, stamp.direction), dot(offset, vec2(-stamp.direction.y, stamp.direction.x)));
+    vec2 place = offset / stamp.half_size;
+    if (stamp.kind == STAMP_NEW_EPOCH) film.y *= stamp.wetness;
+    else if (any(greaterThan(abs(offset), stamp.half_size + 0.5))) return;
+    else if (stamp.kind == STAMP_POOL) pour(pool(place, stamp), stamp);
+    else if (stamp.kind == STAMP_SPRAY) pour(spray(place, stamp), stamp);
+    else if (stamp.kind == STAMP_SCORCH) lay(scorch(place, stamp), stamp);
+    else if (stamp.kind == STAMP_CASING) lay(casing(place, stamp), stamp);
+    else if (stamp.kind == STAMP_ICE) lay(ice(place, stamp), stamp);
+    else lay(remains(place, stamp), stamp);
+}
+
+// To the nearest half float. What would be subnormal becomes 0, as some devices would make it anyway.
+vec4 rounded_to_half(vec4 value) {
+    return uintBitsToFloat(floatBitsToUint(value) + 0x1000u & ~0x1FFFu) * step(1.0 / 16384.0, value);
+}
+
+// Values stay whole numbers between marks, so that a mark starts from the same bits whether they were stored or not.
+vec4 bytes(vec4 value) { return round(value * 255.0); }
+
+void main() {
+    uint index = gl_WorkGroupID.y * STAMP_TILES_ACROSS + gl_WorkGroupID.x, across = (constants.resolution + STAMP_TILE - 1) / STAMP_TILE;
+    if (index >= constants.tile_count) return;
+    uint tile = stamped_tiles.all[index];
+    ivec2 texel = ivec2(uvec2(tile % across, tile / across) * STAMP_TILE + gl_LocalInvocationID.xy);
+    if (any(greaterThanEqual(texel, ivec2(constants.resolution)))) return;
+
+    vec4 color_bytes = bytes(imageLoad(ground_color, texel)), cover_bytes = bytes(imageLoad(ground_cover, texel));
+    film = imageLoad(ground_film, texel);
+    uvec2 list = tile_list(texel, constants.resolution, STAMP_TILE);
+    for (uint entry = list.x; entry < list.y; entry++) {
+        color = color_bytes / 255.0;
+        cover = cover_bytes / 255.0;
+        apply(stamps.all[tiles.table[entry]], texel + 0.5);
+        color_bytes = bytes(color);
+        cover_bytes = bytes(cover);
+        film = rounded_to_half(film);
+    }
+    imageStore(ground_color, texel, color_bytes / 255.0);
+    imageStore(ground_cover, texel, cover_bytes / 255.0);
+    imageStore(ground_film, texel, film);
+}

@@ -1,0 +1,65 @@
+#pragma once
+// Turns the ground's planes into a surface. Blood darkens it by Beer and Lambert's law, and is its coat while wet.
+
+#include "effects/heat.hlsli"
+#include "effects/inputs.hlsli"
+#include "scene/brdf.hlsli"
+
+// The metres that a height of 1 stands for, and those by which a full pool's edge seems to bulge.
+static const float RELIEF = 0.3;
+static const float MENISCUS = 0.014;
+static const float3 BLOOD_ABSORPTION = float3(0.7, 6.0, 6.5);
+
+struct GroundMarks {
+    float2 uv;
+    float4 film;
+
+    bool is_inside() { return all(abs(uv - 0.5) < 0.5); }
+    float volume() { return film.x; }
+    float height() { return film.z; }
+    // Volume fills up as a screen blend does, which this undoes.
+    float blood_depth() { return -log(1.0 - 0.99 * min(film.x, 1.0)); }
+    float freshness() { return saturate(film.y * effects.freshness_scale / max(film.x, 1e-4)); }
+};
+
+GroundMarks ground_marks(float3 position) {
+    GroundMarks marks = {(position.xz - effects.ground_corner) / effects.ground_size, 0.0.xxxx};
+    [branch] if (marks.is_inside()) marks.film = filtered(ground_film, marks.uv);
+    return marks;
+}
+
+// Fresh blood has a rich red body, even where it is too deep to see through. Dried, it is nearly brown.
+float3 under_blood(float3 substrate, float depth, float freshness) {
+    float3 body = lerp(float3(0.05, 0.009, 0.006), float3(0.16, 0.003, 0.004), freshness);
+    return 0.7 * substrate * exp(-BLOOD_ABSORPTION * (0.2 + depth)) + body * (1.0 - exp(-2.0 * depth)) * lerp(1.0, 0.55, saturate(depth / 3.0));
+}
+
+// Returns whether the surface has changed.
+bool add_ground_marks(float3 smooth_normal, inout Surface surface, inout float3 glow) {
+    GroundMarks marks = ground_marks(surface.position);
+    [branch] if (effects.is_ground_warm && marks.is_inside()) glow += thermal_radiance(filtered(ground_heat, marks.uv).x);
+    [branch] if (marks.volume() + marks.height() == 0.0) return false;
+
+    float4 color = filtered(ground_color, marks.uv), cover = filtered(ground_cover, marks.uv);
+    float blood = cover.x, brass = cover.z, ice = cover.w, step = 0.75 * effects.ground_texel;
+    float2 across = float2(step / effects.ground_size, 0.0);
+    float4 east = filtered(ground_film, marks.uv + across) - marks.film, south = filtered(ground_film, marks.uv + across.yx) - marks.film;
+    float3 relief = float3(east.z, 0.0, south.z) * RELIEF / step, meniscus = float3(east.x, 0.0, south.x) * MENISCUS / step;
+
+    // Blood changes neither this normal nor its relief.
+    float3 solid_normal = normalize(lerp(surface.normal, smooth_normal, color.a * saturate(10.0 * marks.height())) - relief);
+    float depth = marks.blood_depth(), freshness = marks.freshness(), level = saturate(1.3 * marks.volume()) * sqrt(freshness);
+    float3 liquid_normal = normalize(lerp(solid_normal, smooth_normal, 0.93 * level) - meniscus);
+
+    float3 substrate = surface.diffuse * (1.0 - color.a) + color.rgb * color.rgb;
+    surface.diffuse = lerp(substrate * (1.0 - 0.5 * brass), under_blood(substrate, depth, freshness), blood);
+    surface.roughness = saturate(lerp(surface.roughness, 1.0, color.a) - 0.65 * marks.film.w);
+    surface.normal = solid_normal;
+    surface.coat = saturate(blood * smoothstep(0.0, 0.5, freshness) + ice);
+    surface.coat_normal = normalize(lerp(liquid_normal, solid_normal, ice));
+    surface.coat_roughness = lerp(lerp(0.42, 0.12, level), 0.1, ice);
+    // Under a liquid, the solid has no surface of its own to reflect from.
+    surface.f0 = lerp(surface.f0 * (1.0 - surface.coat), substrate, 0.5 * brass);
+    surface.f90 *= 1.0 - surface.coat;
+    return true;
+}
