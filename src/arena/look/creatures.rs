@@ -13,6 +13,7 @@ use crate::arena::sim::{Breed, Creature, Death, Event, Game};
 
 /// The radius, in units, that the species are modelled at.
 const MODEL_RADIUS: f32 = 12.0;
+const FLASH: Vec3 = vec3(0.4, 0.13, 0.07);
 const FALL_SECONDS: f32 = 0.45;
 const SINK_SECONDS: f32 = 2.0;
 /// The oldest corpses sink into the ground beyond this many.
@@ -42,9 +43,11 @@ fn draw_creature(stage: &mut Stage, moment: &Moment, creature: &Creature) {
     let cycle = cycle_length(breed.species) / METRES_PER_UNIT * breed.radius.max(1.0) / MODEL_RADIUS;
     let model = moment.models.body(breed.species).walk.looped(creature.stride / cycle + emerged);
     let mut body = model.at(place(position, creature.heading, creature.radius, 1.8 * (emerged - 1.0)));
-    body.tint = tint(breed, id);
+    // A flash mostly brightens the hide, which keeps its shape where a flat glow would lose it.
+    let flash = creature.flash * creature.flash * moment.view.flashes;
+    body.tint = tint(breed, id) * (1.0 + 2.5 * flash);
     body.opacity = 1.0 - breed.stealth.clamp(0.0, 1.0) * (1.0 - creature.flash);
-    body.glow = vec3(1.0, 0.72, 0.55) * (0.6 * creature.flash * creature.flash * moment.view.flashes);
+    body.glow = FLASH * flash;
     if creature.burning > 0.0 {
         let heat = creature.burning.min(1.0) * (0.75 + 0.25 * moment.wave(5.0, hash(id, 5)) * moment.view.flashes);
         body.tint *= 0.5;
@@ -100,7 +103,7 @@ impl Corpses {
             // The dead dull quickly, so that the living stand out among them.
             let dulled = if death.burning { Vec3::splat(0.08) } else { vec3(0.34, 0.22, 0.2) };
             let tint = tint(breed, death.id) * Vec3::ONE.lerp(dulled, smoothstep(0.1, 1.5, age));
-            let glow = vec3(1.0, 0.5, 0.3) * (0.7 * smoothstep(0.1, 0.0, age) * moment.view.flashes);
+            let glow = FLASH * (smoothstep(0.1, 0.0, age) * moment.view.flashes);
             let body = moment.models.body(breed.species).death.once(age / FALL_SECONDS).at(place);
             // The key that it had in life keeps its motion continuous.
             stage.show(("creature", death.id), Instance { tint, glow, ..body });

@@ -8,7 +8,7 @@ use super::{Happening, METRES_PER_UNIT, Moment, SHOT_HEIGHT, Stage, to_world};
 use crate::arena::sim::{Ending, Event, Family};
 
 /// A light's range ends where it would add this many lux, so that it costs nothing beyond.
-const FAINTEST_LUX: f32 = 0.25;
+const FAINTEST_LUX: f32 = 0.2;
 /// Lights ride a little above their shots, which widens the pool that each casts.
 const LIGHT_HEIGHT: f32 = SHOT_HEIGHT + 0.2;
 const FLASH_SECONDS: f32 = 0.07;
@@ -33,14 +33,14 @@ impl Glow {
         let (color, candela, tail, width, illumination) = match family {
             Family::Bullet => (vec3(1.0, 0.72, 0.36), 1.5, 70.0, 0.02, 0.0),
             Family::Gauss => (vec3(0.4, 0.65, 1.0), 40.0, 700.0, 0.035, 0.6),
-            Family::Fire => (vec3(1.0, 0.42, 0.08), 24.0, 170.0, 0.075, 1.0),
-            Family::Ion => (vec3(0.2, 0.45, 1.0), 44.0, 170.0, 0.065, 1.0),
-            Family::Plasma => (vec3(1.0, 0.3, 0.1), 24.0, 42.0, 0.13, 1.0),
+            Family::Fire => (vec3(1.0, 0.4, 0.04), 19.0, 170.0, 0.075, 1.0),
+            Family::Ion => (vec3(0.12, 0.36, 1.0), 48.0, 170.0, 0.065, 1.0),
+            Family::Plasma => (vec3(1.0, 0.3, 0.03), 15.0, 42.0, 0.13, 1.0),
             Family::SpiderPlasma => (vec3(0.45, 1.0, 0.08), 6.0, 9.0, 0.15, 1.0),
             Family::Pulse => (vec3(0.15, 1.0, 0.45), 10.0, 8.0, 0.09, 1.0),
             Family::Shrink => (vec3(0.7, 0.25, 1.0), 24.0, 40.0, 0.13, 1.0),
-            Family::Rocket => (vec3(1.0, 0.55, 0.2), 18.0, 34.0, 0.1, 1.0),
-            Family::Flame => (vec3(1.0, 0.36, 0.06), 11.0, 10.0, 0.2, 1.0),
+            Family::Rocket => (vec3(1.0, 0.55, 0.12), 13.0, 34.0, 0.1, 1.0),
+            Family::Flame => (vec3(1.0, 0.38, 0.04), 7.0, 10.0, 0.2, 1.0),
         };
         Self { color, candela, tail, width, illumination }
     }
@@ -84,7 +84,9 @@ pub fn shine(stage: &mut Stage, moment: &Moment) {
             Family::Pulse => glow.beam(head + shot.heading.perp() * 16.0, head - shot.heading.perp() * 16.0, size),
             _ => glow.beam(glow.tail_of(shot.origin, head, shot.heading), head, size * size.min(1.0)),
         };
-        stage.shine(("shot", shot.id), light);
+        // Shots leave the muzzle on top of each other, and would burn the picture out there.
+        let spread = 0.25 + 0.75 * smoothstep(0.0, 90.0, shot.travelled);
+        stage.shine(("shot", shot.id), Light { intensity: light.intensity * spread, ..light });
     }
     moment.happenings().for_each(|happening| shine_event(stage, moment, happening));
 }
@@ -133,10 +135,10 @@ fn shine_blast(stage: &mut Stage, id: u32, position: Vec2, radius: f32, age: f32
         return;
     }
     let envelope = 0.2 * (-age / 0.08).exp() + 0.8 * ((1.0 - age / BLAST_SECONDS) / 0.75).min(1.0).powf(1.1);
-    let (risen, color) = (smoothstep(0.0, 0.8, age), vec3(1.0, 0.51, 0.17));
-    let (height, candela) = (1.2 + 0.3 * radius * risen, 14.0 * radius * radius * envelope * flashes);
+    let (risen, color) = (smoothstep(0.0, 0.8, age), vec3(1.0, 0.52, 0.11));
+    let (height, candela) = (1.3 + radius * (0.1 + 0.2 * risen), (50.0 + 5.0 * radius * radius) * envelope * flashes);
     stage.shine(("blast", id), lamp(to_world(position, height), 0.2 + 0.1 * radius * risen, color, candela));
     let ring_radius = radius * (1.0 - (-6.0 * age).exp());
     let shell = LightShape::Ring { center: to_world(position, 0.7), axis: Vec3::Y, ring_radius, radius: 0.3 };
-    stage.shine(("shell", id), ranged(shell, color, candela * 0.6 * smoothstep(0.5, 0.0, age)));
+    stage.shine(("shell", id), ranged(shell, color, candela * 0.35 * smoothstep(0.5, 0.0, age)));
 }

@@ -80,6 +80,7 @@ impl Models {
         let soft_spot = scene.textures.add(soft_spot());
         let mut material = |material| scene.materials.add(material);
         let hide = material(Material { roughness: 0.42, normal_scale: 0.7, ..stone.clone() });
+        let carrion = material(Material { roughness: 0.85, ..stone.clone() });
         let (soil, stone) = (material(soil), material(stone));
         let grass = material(Material { double_sided: true, ..Material::matte(Vec3::ONE) });
         let sheen = Sheen { color: Vec3::splat(0.25), roughness: 0.5, ..Sheen::default() };
@@ -103,7 +104,7 @@ impl Models {
             walk: animate(WALK_POSES, hide, "creatures", &|phase| {
                 species::model(species, Gait { phase, collapse: 0.0 })
             }),
-            death: animate(DEATH_POSES, hide, "creatures", &|share| {
+            death: animate(DEATH_POSES, carrion, "creatures", &|share| {
                 let fallen = share + 1.0 / DEATH_POSES as f32;
                 species::model(species, Gait { phase: 0.0, collapse: fallen.powf(1.5) })
             }),

@@ -34,14 +34,14 @@ fn light_sky(stage: &mut Stage, daylight: Daylight) {
     };
     let day = Sky {
         toward_sun: vec3(-0.62, 0.72, 0.2).normalize(),
-        sun_illuminance: 3.2,
+        sun_illuminance: 3.8,
         sun_radius: 0.012,
         ..Sky::default()
     };
     stage.scene.environment = match daylight {
         Daylight::Day => Environment::Sky(day),
-        Daylight::Dusk => open_air(vec3(0.12, 0.15, 0.29), vec3(-0.85, 0.38, 0.22), vec3(1.0, 0.56, 0.27), 3.0),
-        Daylight::Night => open_air(vec3(0.025, 0.042, 0.1), vec3(0.55, 0.7, 0.3), vec3(0.42, 0.6, 1.0), 0.55),
+        Daylight::Dusk => open_air(vec3(0.085, 0.125, 0.27), vec3(-0.85, 0.4, 0.25), vec3(1.0, 0.6, 0.3), 4.2),
+        Daylight::Night => open_air(vec3(0.018, 0.036, 0.1), vec3(0.55, 0.7, 0.3), vec3(0.3, 0.52, 1.0), 0.7),
     };
 }
 
@@ -72,18 +72,18 @@ fn draw_obstacles(stage: &mut Stage, moment: &Moment) {
 }
 
 fn draw_fire(stage: &mut Stage, moment: &Moment, index: u32, at: Vec3) {
-    const TONGUES: u32 = 7;
+    const TONGUES: u32 = 10;
     for tongue in index * TONGUES..(index + 1) * TONGUES {
         let age = (moment.cycles(1.7) + tongue as f32 / TONGUES as f32).fract();
-        let stray = Vec2::from_angle(tongue as f32 * 2.4) * 0.15 * (1.0 - age);
-        let center = at + vec3(stray.x + 0.2 * age * age, age * 0.85 - 0.25, stray.y);
-        let size = vec3(0.17, 0.34, 0.17) * (1.0 - age) + 0.01;
+        let stray = Vec2::from_angle(tongue as f32 * 2.4) * 0.17 * (1.0 - 0.6 * age);
+        let center = at + vec3(stray.x + 0.2 * age * age, age * 1.1 - 0.25, stray.y);
+        let size = vec3(0.13, 0.3, 0.13) * (1.0 - age) + 0.01;
         let flame = moment.models.ball.at(Affine3A::from_scale_rotation_translation(size, Quat::IDENTITY, center));
-        let glow = vec3(4.0, 1.7, 0.25).lerp(vec3(1.6, 0.2, 0.02), age);
+        let glow = vec3(1.9, 1.1, 0.08).lerp(vec3(0.8, 0.06, 0.0), age.sqrt());
         stage.show(("flame", tongue), Instance { glow, casts_shadow: false, group: "ground", ..flame });
     }
     let flicker = (clouds(vec2(moment.cycles(1.0 / 32.0) * 256.0, index as f32), 2, 0) - 0.5) * moment.view.flashes;
-    stage.shine(("fire", index), lamp(at + Vec3::Y * 0.7, 0.2, vec3(1.0, 0.42, 0.11), 16.0 * (1.0 + 0.7 * flicker)));
+    stage.shine(("fire", index), lamp(at + Vec3::Y * 0.7, 0.2, vec3(1.0, 0.42, 0.08), 12.0 * (1.0 + 0.7 * flicker)));
 }
 
 /// The fence, the wilderness behind it and a floodlight, on one of the four sides.
@@ -108,11 +108,11 @@ fn draw_perimeter(stage: &mut Stage, moment: &Moment, side: u32) {
     }
     let mast = stand(0.7, 6.0, -FRAC_PI_2 - 0.3, 1.0);
     stage.show(("mast", side), models.mast.at(mast));
-    if moment.daylight != Daylight::Day {
+    if moment.daylight == Daylight::Night {
         let (position, color) = (mast.transform_point3(props::MAST_LAMP), vec3(1.0, 0.9, 0.7));
         let direction = mast.transform_vector3(vec3(0.0, -0.62, 1.0).normalize());
         let shape = LightShape::Spot { position, radius: 0.15, direction, inner_angle: 0.25, outer_angle: 0.7 };
-        stage.shine(("floodlight", side), Light { range: 20.0, ..Light::new(shape, color, 170.0) });
+        stage.shine(("floodlight", side), Light { range: 20.0, ..Light::new(shape, color, 110.0) });
         let bulb = mast
             * Affine3A::from_scale_rotation_translation(
                 vec3(0.3, 0.12, 0.12),

@@ -69,7 +69,7 @@ fn best_way(game: &Game, player: &Player) -> Vec2 {
                 let gap = ((position + velocity * seconds - place).length() - radius).max(8.0);
                 weight * 2500.0 / (gap * gap)
             });
-            danger.sum::<f32>() + confinement(game, place) - attraction(game, player, place)
+            danger.sum::<f32>() + confinement(game, player, place) - attraction(game, player, place)
         });
         costs[0] + costs[1] - 0.002 * way.dot(player.velocity)
     };
@@ -78,14 +78,14 @@ fn best_way(game: &Game, player: &Player) -> Vec2 {
     costed.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(Vec2::ZERO, |(way, _)| way)
 }
 
-/// How much a place risks being cornered, or straying from the team.
-fn confinement(game: &Game, place: Vec2) -> f32 {
+/// How much a place risks being cornered, or crowding or losing the team.
+fn confinement(game: &Game, player: &Player, place: Vec2) -> f32 {
     let from_center = (place - ARENA_CENTER).abs();
     let edge = (from_center - (ARENA_SIZE / 2.0 - 130.0)).max(Vec2::ZERO).length_squared() / 1500.0;
     let obstacles = game.obstacles.iter().map(|obstacle| (22.0 - obstacle.distance(place)).max(0.0) * 0.4);
-    let team = game.players.iter().filter(|player| player.is_alive()).map(|player| {
-        let distance = (player.position - place).length();
-        (distance - 200.0).max(0.0) / 60.0
+    let team = game.players.iter().filter(|mate| mate.is_alive() && !std::ptr::eq(*mate, player)).map(|mate| {
+        let distance = (mate.position - place).length();
+        (distance - 200.0).max(0.0) / 60.0 + (80.0 - distance).max(0.0) / 2.0
     });
     edge + from_center.length() / 500.0 + obstacles.chain(team).sum::<f32>()
 }

@@ -112,11 +112,11 @@ impl Game {
     pub(super) fn spawn_opening_crowd(&mut self) {
         const GOLDEN_ANGLE: f32 = 2.399_963;
         let (count, emerged) = (self.rules.world.opening_crowd, self.rules.world.emerge_seconds);
-        let area_each = (220_000.0 / count as f32).min(170.0);
+        let area_each = (220_000.0 / count as f32).min(215.0);
         for step in 0..count {
             let Some(breed) = self.pick_breed(f32::INFINITY, 1) else { return };
-            let offset = direction(step as f32 * GOLDEN_ANGLE) * (130.0 * 130.0 + area_each * step as f32).sqrt();
-            if let Some(creature) = self.add_creature(breed, ARENA_CENTER + offset * Vec2::new(1.25, 0.9)) {
+            let offset = direction(step as f32 * GOLDEN_ANGLE) * (170.0 * 170.0 + area_each * step as f32).sqrt();
+            if let Some(creature) = self.add_creature(breed, ARENA_CENTER + offset * Vec2::new(1.3, 0.85)) {
                 creature.age = emerged;
             }
         }

@@ -50,7 +50,11 @@ impl Hud {
     pub fn draw(&self, screen: &Screen, game: &Game, lens: &Lens, flashes: f32) {
         let fading = |since: u32, ticks: u32| 1.0 - (game.tick - since) as f32 / ticks as f32;
         let hurt = self.hurt_at.map_or(0.0, |tick| fading(tick, HURT_TICKS).max(0.0));
-        shade_edges(screen, Color32::from_black_alpha(110).lerp_to_gamma(CRIMSON.gamma_multiply(0.6), hurt * flashes));
+        shade_edges(
+            screen,
+            Color32::from_black_alpha(90)
+                .lerp_to_gamma(Color32::from_rgba_unmultiplied(150, 8, 14, 130), hurt * flashes),
+        );
         label_bonuses(screen, game, lens);
         point_at_stragglers(screen, game, lens);
         draw_score(screen, game);

@@ -80,7 +80,7 @@ pub fn ground_textures() -> [Texture; 2] {
     let mut canvas = Canvas::new(TEXELS, |texel| {
         let (wash, grain) = (wash.sample(texel / COARSE as f32), grain.sample(texel).w);
         let speckle = hash(texel.x as u32, texel.y as u32) - 0.5;
-        (wash.truncate() * (1.0 + 0.2 * grain + 0.07 * speckle)).extend(wash.w + 1.5 * grain)
+        (wash.truncate() * (1.0 + 0.3 * grain + 0.08 * speckle)).extend(wash.w + 2.0 * grain)
     });
     let (mut rng, texel) = (Rng::with_seed(1), |at: Vec2| (at + PAINTED) * TEXELS_PER_METRE);
     for _ in 0..900 {
@@ -91,9 +91,9 @@ pub fn ground_textures() -> [Texture; 2] {
     }
     for _ in 0..70_000 {
         let at = anywhere(&mut rng);
-        if rng.f32() < 0.04 + 0.6 * stoniness(at) {
+        if rng.f32() < 0.07 + 0.6 * stoniness(at) {
             let radius = 0.9 + 3.4 * rng.f32().powi(5);
-            let color = paint(0x6e675e).lerp(paint(0xa09480), rng.f32());
+            let color = paint(0x544c44).lerp(paint(0xa09480), rng.f32());
             canvas.dab(texel(at), Vec2::from_angle(rng.f32() * TAU) * radius * 1.35, radius, color, radius * 0.6);
         }
     }
