@@ -48,6 +48,7 @@ pub struct Hands {
     pub lost_focus: bool,
     /// Not yet acted on, oldest first.
     pub presses: VecDeque<Press>,
+    focused: bool,
     held: Vec<Button>,
     /// Pressed since the last tick, so that a tap between two ticks still counts.
     tapped: Vec<Button>,
@@ -69,8 +70,10 @@ impl Hands {
                 Event::PointerMoved(pointer) => {
                     (self.pointer, self.pointer_moved, self.mouse_aims) = (pointer, true, true)
                 }
+                Event::WindowFocused(true) => self.focused = true,
                 Event::WindowFocused(false) => {
-                    self.lost_focus = true;
+                    // A new window is told this too, before it has ever had the keyboard.
+                    self.lost_focus |= std::mem::take(&mut self.focused);
                     self.let_go();
                 }
                 _ => {}
@@ -87,6 +90,7 @@ impl Hands {
         self.held.retain(|&held| held != button);
         if pressed {
             self.held.push(button);
+            self.tapped.retain(|&tapped| tapped != button);
             self.tapped.push(button);
             self.presses.push_back(Press { button, pointer: self.pointer });
         }
@@ -96,9 +100,9 @@ impl Hands {
         self.held.contains(&button)
     }
 
-    /// Keeps what worked a menu from also working the gun. Keys that are still held go on counting.
-    pub fn forget_clicks(&mut self) {
-        self.held.retain(|button| matches!(button, Button::Key(_)));
+    /// Keeps the button that worked a menu from also working the gun. Others that are still held go on counting.
+    pub fn spend(&mut self, button: Button) {
+        self.held.retain(|&held| held != button);
         self.tapped.clear();
     }
 
@@ -151,6 +155,16 @@ mod tests {
         hands.gather(&[z(true), z(false)]);
         let mut walk = || hands.controls(1, &Bindings::default(), Vec2::ZERO)[0].unwrap().walk;
         assert_eq!([walk(), walk()], [[0, -127], [0, 0]]);
+    }
+
+    #[test]
+    fn only_a_window_that_had_the_keyboard_can_lose_it() {
+        let mut hands = Hands::default();
+        let lost = [false, true, false, false].map(|focused| {
+            hands.gather(&[Event::WindowFocused(focused)]);
+            hands.lost_focus
+        });
+        assert_eq!(lost, [false, false, true, false]);
     }
 
     #[test]

@@ -187,7 +187,9 @@ impl Shooter {
         if gesture.button.is_some() {
             shell.sound.play(Cue::Click, glam::Vec2::ZERO, 1.0);
         }
-        choice.or(escape.filter(|_| gesture.is(Key::Escape)))
+        let choice = choice.or(escape.filter(|_| gesture.is(Key::Escape)))?;
+        shell.hands.spend(gesture.button?);
+        Some(choice)
     }
 
     fn obey(&mut self, choice: Choice, shell: &mut Shell) -> Result<()> {
@@ -200,7 +202,6 @@ impl Shooter {
             Choice::MainMenu => self.pages = vec![(Page::Main, 0)],
             Choice::Quit => shell.wants_to_quit = true,
         }
-        shell.hands.forget_clicks();
         Ok(())
     }
 }

@@ -185,7 +185,7 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn game_over(self, score: &Score, scores: &Scores) -> Option<Choice> {
-        self.heading("Overrun", CRIMSON, 54.0, 150.0);
+        self.heading("Game over", CRIMSON, 48.0, 150.0);
         let facts = [
             ("Points", score.points.to_string()),
             ("Survived", clock(score.ticks)),
