@@ -54,11 +54,11 @@ pub fn jade(b: &mut Builder) {
 }
 
 pub fn fog(b: &mut Builder) {
-    room(b, 1.0);
+    room(b, 3.0);
     let inside = Bounds { min: vec3(-1.0, 0.0, -1.0), max: vec3(1.0, 2.0, 1.0) };
-    b.scene.fog.zones.push(FogZone { bounds: inside, density: 0.35 });
+    b.scene.fog.zones.push(FogZone { bounds: inside, density: 0.25 });
     b.spot([0.0, 1.95, 0.0], [0.0; 3], 0.5, LAMPLIGHT, 9.0);
-    let knot = b.object(props::knot(), Material::dielectric(WHITE, 0.3), Affine3A::IDENTITY);
+    let knot = b.object(props::knot(), Material::dielectric(Vec3::splat(0.1), 0.6), Affine3A::IDENTITY);
     let tilt = Affine3A::from_rotation_x(-1.1) * scaled(0.33);
     b.drive(knot, move |phase| at(0.0, 1.15, 0.0) * Affine3A::from_rotation_y(2.0 * phase) * tilt);
 }

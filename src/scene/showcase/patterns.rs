@@ -50,8 +50,8 @@ pub fn marble(origin: Affine3A) -> AlbedoVolume {
     const SIDE: u32 = 96;
     let texels = (0..SIDE.pow(3)).map(|i| {
         let point = UVec3::new(i % SIDE, i / SIDE % SIDE, i / SIDE / SIDE).as_vec3() / SIDE as f32;
-        let vein = (TAU * (point.dot(vec3(2.0, 3.5, 1.0)) + 1.6 * clouds(point * 5.0))).sin().abs();
-        bytes(vec3(0.1, 0.2, 0.36).lerp(vec3(0.94, 0.93, 0.9), ramp(0.0, 0.8, vein)).extend(1.0))
+        let vein = (TAU * (point.dot(vec3(3.0, 5.0, 2.0)) + 1.3 * clouds(point * 9.0))).sin().abs();
+        bytes(vec3(0.3, 0.38, 0.46).lerp(vec3(0.94, 0.93, 0.9), vein.sqrt()).extend(1.0))
     });
     let to_unit_cube = super::at(0.5, 0.5, 0.5) * Affine3A::from_scale(Vec3::splat(0.5));
     AlbedoVolume {

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 
-use super::{Builder, SILVER, at, props, scaled};
+use super::{Builder, at, props, scaled};
 use crate::scene::shapes::outward;
 use crate::scene::{Environment, LightShape, Material, Mesh, Projection};
 
@@ -13,16 +13,16 @@ const LAMPS: usize = 6;
 
 pub fn build(b: &mut Builder) {
     b.scene.environment = Environment::NONE;
-    b.scene.fog.density = 0.045;
+    b.scene.fog.density = 0.03;
     b.scene.fog.anisotropy = 0.45;
     b.view("hall", [1.5, 1.6, 9.0], [0.0, 2.6, 0.0]).projection = Projection::Perspective { vertical_fov: 0.85 };
     b.view("sculpture", [-2.6, 0.7, 3.6], [0.0, 2.2, 0.0]);
     hall(b);
 
-    b.object(Mesh::cylinder(1.5, 0.3), Material::dielectric(Vec3::splat(0.6), 0.5), at(0.0, 0.15, 0.0));
-    let knot = b.object(props::knot(), Material::metal(SILVER, 0.3), Affine3A::IDENTITY);
+    b.object(Mesh::cylinder(1.5, 0.3), Material::dielectric(Vec3::splat(0.2), 0.7), at(0.0, 0.15, 0.0));
+    let knot = b.object(props::knot(), Material::dielectric(Vec3::splat(0.35), 0.6), Affine3A::IDENTITY);
     b.drive(knot, |phase| at(0.0, 2.2, 0.0) * Affine3A::from_rotation_y(2.0 * phase) * scaled(1.3));
-    b.spot([0.0, 6.8, -0.5], [0.0; 3], 0.26, Vec3::ONE, 120.0);
+    b.spot([0.0, 6.8, -0.5], [0.0; 3], 0.28, Vec3::ONE, 45.0);
     (0..LAMPS).for_each(|index| lamp(b, index));
 }
 
@@ -35,6 +35,9 @@ fn hall(b: &mut Builder) {
     for side in 0..4 {
         b.origin = Affine3A::from_rotation_y(side as f32 * TAU / 4.0);
         b.block(concrete, [-10.2, -0.1, -10.2], [10.2, 7.0, -10.0]);
+        for x in [-6.5, 0.0, 6.5] {
+            b.spot([x, 0.1, -8.6], [x, 5.0, -10.0], 0.75, vec3(0.25, 0.3, 1.0), 70.0);
+        }
         for turns in [-0.07, 0.07] {
             let Vec3 { x, z, .. } = outward(turns) * 6.5;
             b.instance(pillar, concrete, at(x * 1.5, 3.5, z));
@@ -51,7 +54,7 @@ fn lamp(b: &mut Builder, index: usize) {
         let reach = 2.2 + 1.8 * (3.0 * phase + 2.0 * TAU * turns).sin();
         (outward(turns + 0.4 + phase / TAU) * reach - position).normalize()
     };
-    let light = b.spot(position.into(), [0.0; 3], 0.17, color, 420.0);
+    let light = b.spot(position.into(), [0.0; 3], 0.22, color, 260.0);
     b.animate(move |scene, phase| {
         if let LightShape::Spot { direction, .. } = &mut scene.lights.get_mut(light)?.shape {
             *direction = aim(phase);

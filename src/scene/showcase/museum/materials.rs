@@ -13,6 +13,13 @@ fn upright(width: f32, height: f32) -> Mesh {
     Mesh::plane(vec2(width, height)).transformed(at(0.0, height / 2.0, 0.0) * Affine3A::from_rotation_x(FRAC_PI_2))
 }
 
+/// Ruled paper, to be seen through an exhibit and to catch its shadows.
+fn backdrop(b: &mut Builder) {
+    let ruling = |uv: Vec2| Vec4::splat(0.92 - 0.45 * ramp(0.45, 0.48, (uv - 0.5).abs().max_element()));
+    let paper = Material { base_color_texture: b.texture(true, vec2(12.0, 9.0), ruling), ..Material::matte(Vec3::ONE) };
+    b.object(upright(1.92, 1.44), Material { double_sided: true, ..paper }, at(0.0, 0.0, -0.45));
+}
+
 pub fn metals(b: &mut Builder) {
     let mirror = b.material(Material::metal(SILVER, 0.0));
     b.block(mirror, [-0.9, 0.15, -0.91], [0.9, 2.2, -0.89]);
@@ -47,6 +54,7 @@ pub fn coatings(b: &mut Builder) {
 }
 
 pub fn glass(b: &mut Builder) {
+    backdrop(b);
     b.ball(props::clear_glass(), [0.0, 0.0, -0.05], 0.32);
     b.ball(Material { ior: 1.7, ..Material::glass(vec3(1.0, 0.5, 0.08), 0.2) }, [0.0, 0.2, -0.05], 0.12);
     b.ball(Material { roughness: 0.3, ..props::clear_glass() }, [-0.38, 0.0, 0.3], 0.13);
@@ -72,8 +80,7 @@ pub fn panes(b: &mut Builder) {
             at(x, 0.64 + y, 0.08 * index)
         });
     }
-    let paper = b.material(Material::matte(Vec3::splat(0.85)));
-    b.block(paper, [-0.95, 0.0, -0.45], [0.95, 1.4, -0.42]);
+    backdrop(b);
 }
 
 pub fn cloudy(b: &mut Builder) {
@@ -140,6 +147,7 @@ pub fn cut_outs(b: &mut Builder) {
 
 /// Layers of gauze, each denser toward its foot.
 pub fn veils(b: &mut Builder) {
+    backdrop(b);
     let base_color_texture = b.texture(true, Vec2::ONE, |uv| Vec3::ONE.extend(0.15 + 0.7 * uv.y));
     for layer in (0..4).map(|layer| layer as f32) {
         let dyed = Material::matte(hue(0.62 + 0.14 * layer));

@@ -45,7 +45,7 @@ pub fn build(b: &mut Builder) {
     b.origin = at(-4.9, 0.0, -2.6);
     motion::falling_props(b);
 
-    let stone = b.material(Material::dielectric(vec3(0.78, 0.76, 0.72), 0.45));
+    let stone = b.material(Material::dielectric(vec3(0.55, 0.54, 0.52), 0.45));
     let cloth = b.material(Material::matte(ALIZARIN * 0.55));
     let table = b.scene.meshes.add(Mesh::rounded_cuboid(vec3(2.0, TABLE_HEIGHT, 0.95), 0.015));
     for ((name, exhibit), bay) in EXHIBITS.into_iter().zip(bays()) {
@@ -53,7 +53,7 @@ pub fn build(b: &mut Builder) {
         b.instance(table, stone, at(0.0, -TABLE_HEIGHT / 2.0, 0.0));
         b.block(cloth, [-1.3, -0.45, -0.95], [1.3, 2.6, -0.91]);
         b.spot([0.7, 2.9, 1.0], [0.0, 0.2, -0.1], 0.48, LAMPLIGHT, 16.0);
-        b.view(name, [0.35, 0.95, 2.3], [0.0, 0.42, 0.0]);
+        b.view(name, [0.3, 0.9, 2.3], [0.0, 0.5, 0.0]);
         exhibit(b);
     }
 }

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 
 use glam::{Affine3A, Quat, UVec2, Vec2, Vec3, Vec4, vec2, vec3};
 
-use super::super::patterns::{hue, ramp};
+use super::super::patterns::ramp;
 use super::super::{ALIZARIN, Builder, COPPER, CYCLE, GOLD, SILVER, at, props, scaled};
 use crate::scene::shapes::outward;
 use crate::scene::{Bounds, FogZone, Instance, Light, LightShape, Material, Mesh, MorphTarget, Pose, Sheen};
@@ -108,7 +108,7 @@ pub fn anemones(b: &mut Builder) {
         let along = (position.y / BONE).min(f32::from(JOINTS - 1) - 1e-3);
         mesh.joints.push([along as u16, along as u16 + 1, 0, 0]);
         mesh.joint_weights.push(Vec4::new(1.0 - along.fract(), along.fract(), 0.0, 0.0));
-        mesh.colors.push(hue(0.55 - 0.08 * along).extend(1.0));
+        mesh.colors.push(vec3(0.02, 0.2, 0.3).lerp(vec3(0.95, 0.6, 0.4), (along / 5.0).powi(2)).extend(1.0));
     }
 
     let (mesh, skin) = (b.scene.meshes.add(mesh), b.material(Material::dielectric(Vec3::ONE, 0.25)));
@@ -141,20 +141,31 @@ pub fn banner(b: &mut Builder) {
     });
 }
 
+/// A dark alcove that keeps the sun off an exhibit.
+fn booth(b: &mut Builder) {
+    let felt = b.material(Material::matte(Vec3::splat(0.06)));
+    b.block(felt, [-1.03, 0.0, -0.5], [1.03, 1.75, -0.47]);
+    b.block(felt, [-1.03, 1.75, -0.5], [1.03, 1.78, 0.7]);
+    for x in [-1.03, 1.0] {
+        b.block(felt, [x, 0.0, -0.47], [x + 0.03, 1.75, 0.7]);
+    }
+}
+
 /// A ring light, a beam and a glowing ball around a white vase. The first two have bodies that cast no shadow.
 pub fn lights(b: &mut Builder) {
+    booth(b);
     b.object(props::vase(), Material::dielectric(Vec3::splat(0.8), 0.2), scaled(0.7));
-    let (center, tail, head) = (b.point([0.0, 0.95, 0.0]), b.point([-0.75, 0.05, 0.2]), b.point([-0.75, 0.95, 0.2]));
+    let (center, tail, head) = (b.point([0.0, 0.8, 0.0]), b.point([-0.75, 0.05, 0.2]), b.point([-0.75, 0.95, 0.2]));
     let ring = LightShape::Ring { center, axis: Vec3::Y, ring_radius: 0.4, radius: 0.012 };
     let beam = LightShape::Segment { tail, head, radius: 0.012, tail_brightness: 0.2, head_share: 0.2 };
     let black = b.material(Material::matte(Vec3::ZERO));
     for (shape, body, color) in [
-        (ring, Mesh::torus(0.4, 0.012).transformed(at(0.0, 0.95, 0.0)), vec3(0.1, 0.6, 1.0)),
+        (ring, Mesh::torus(0.4, 0.012).transformed(at(0.0, 0.8, 0.0)), vec3(0.1, 0.6, 1.0)),
         (beam, Mesh::cylinder(0.012, 0.9).transformed(at(-0.75, 0.5, 0.2)), vec3(1.0, 0.1, 0.5)),
     ] {
-        b.scene.lights.add(Light::new(shape, color, 1.6));
+        b.scene.lights.add(Light::new(shape, color, 0.8));
         let body = Instance::new(b.scene.meshes.add(body), black, b.origin);
-        b.scene.instances.add(Instance { glow: color * 8.0, casts_shadow: false, ..body });
+        b.scene.instances.add(Instance { glow: color * 3.0, casts_shadow: false, ..body });
     }
     let ember =
         b.object(Mesh::rounded_cuboid(Vec3::splat(0.1), 0.05), Material::emitter(vec3(60.0, 24.0, 4.0)), b.origin);
@@ -163,11 +174,12 @@ pub fn lights(b: &mut Builder) {
 
 /// A fan turns in a beam of light, in a case of fog.
 pub fn fog(b: &mut Builder) {
+    booth(b);
     let bounds = Bounds { min: vec3(-0.95, 0.0, -0.45), max: vec3(0.95, 1.7, 0.45) }.transformed(&b.origin);
     b.scene.fog.zones.push(FogZone { bounds, density: 0.4 });
-    b.spot([0.0, 1.65, 0.0], [0.0; 3], 0.45, vec3(0.6, 0.8, 1.0), 14.0);
+    b.spot([0.0, 1.65, 0.0], [0.0; 3], 0.45, vec3(0.6, 0.8, 1.0), 7.0);
     let blade =
         |index| Mesh::cuboid(vec3(0.7, 0.01, 0.05)).transformed(Affine3A::from_rotation_y(index * FRAC_PI_2 / 2.0));
     let fan = b.object(Mesh::joined([0.0, 1.0, 2.0, 3.0].map(blade)), Material::metal(SILVER, 0.35), b.origin);
-    b.drive(fan, |phase| at(0.0, 1.1, 0.0) * Affine3A::from_rotation_y(2.0 * phase));
+    b.drive(fan, |phase| at(0.0, 1.0, 0.0) * Affine3A::from_rotation_y(2.0 * phase));
 }
