@@ -13,7 +13,7 @@ use super::progress::Progress;
 use super::staging::{self, Staging};
 use super::stats::{Stats, Stopwatch};
 use crate::app::picture;
-use crate::app::stage::Surroundings;
+use crate::app::stage::{Stage, Surroundings};
 use crate::files::check_writable;
 
 const FRAMES_PER_SECOND: f32 = 60.0;
@@ -50,9 +50,11 @@ pub struct Render {
 impl Render {
     pub fn run(self) -> Result<()> {
         self.stats.iter().chain([&self.out]).try_for_each(|path| check_writable(path))?;
+        let (stage, camera) = self.staging.open(&self.scene, Surroundings::Sky)?;
         let mut settings = Settings::default();
+        settings.exposure = stage.exposure();
         settings.mode = if self.reference { Mode::Reference } else { Mode::Rtx };
-        let stats = self.drawing.run(settings, |options| self.draw(options))?;
+        let stats = self.drawing.run(settings, |options| self.draw(stage, camera, options))?;
         let Stats { size: [width, height], frames, device, frame_ms, .. } = &stats;
         log::info!(
             "{}: {width}x{height}, {frames} frames of {:.1} ms on {device}",
@@ -62,9 +64,8 @@ impl Render {
         Ok(())
     }
 
-    fn draw(&self, options: &Options) -> Result<Stats> {
+    fn draw(&self, mut stage: Stage, camera: Option<usize>, options: &Options) -> Result<Stats> {
         let size = self.drawing.size.unwrap_or(UVec2::new(1280, 720));
-        let (mut stage, camera) = self.staging.open(&self.scene, Surroundings::Sky)?;
         let framing = Camera::framing(stage.bounds, size.x as f32 / size.y as f32);
         let is_reference = options.settings.mode == Mode::Reference;
         let frames = self.frames.unwrap_or(if is_reference { 256 } else { 48 });

@@ -30,8 +30,10 @@ pub struct View {
 
 impl View {
     pub fn run(self) -> Result<()> {
-        self.drawing.run(Settings::default(), |options| {
-            let (stage, camera) = self.staging.open(&self.scene, Surroundings::Studio)?;
+        let (stage, camera) = self.staging.open(&self.scene, Surroundings::Studio)?;
+        let mut settings = Settings::default();
+        settings.exposure = stage.exposure();
+        self.drawing.run(settings, |options| {
             let mut viewer = Viewer::new(stage, camera, self.staging.time, options);
             window::run(&viewer.title(), self.drawing.size, options, &mut viewer)
         })

@@ -64,6 +64,14 @@ impl Stage {
         self.model().map_or(&[], Model::warnings)
     }
 
+    /// The stops that it asks for, on top of automatic exposure.
+    pub fn exposure(&self) -> f32 {
+        match &self.content {
+            Content::File(_) => 0.0,
+            Content::BuiltIn(showcase) => showcase.exposure(),
+        }
+    }
+
     pub fn pose(&mut self, seconds: f32) {
         match &self.content {
             Content::File(model) => model.pose(&mut self.scene, seconds),

@@ -32,8 +32,9 @@ impl Viewer {
             self.tour = None;
             self.open(file.path().into());
         }
-        // Escape has already taken the focus from a field by now, and must not also quit.
-        if std::mem::replace(&mut self.was_typing, frame.ui.egui_wants_keyboard_input()) || self.was_typing {
+        // Escape has already left a field or closed a list by now, and must not also quit.
+        let panel_has_keys = frame.ui.egui_wants_keyboard_input() || egui::Popup::is_any_open(frame.ui);
+        if std::mem::replace(&mut self.panel_had_keys, panel_has_keys) || panel_has_keys {
             return ControlFlow::Continue(());
         }
         for event in &input.events {

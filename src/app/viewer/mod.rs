@@ -38,7 +38,7 @@ pub struct Viewer {
     loading: Option<Loading>,
     shows_panel: bool,
     wants_screenshot: bool,
-    was_typing: bool,
+    panel_had_keys: bool,
     /// The last thing that went wrong or was saved, and its age in seconds.
     notice: Option<(String, f32)>,
     /// For the wipe's renderer.
@@ -65,7 +65,7 @@ impl Viewer {
             loading: None,
             shows_panel: true,
             wants_screenshot: false,
-            was_typing: false,
+            panel_had_keys: false,
             notice: None,
             options: options.clone(),
         }
@@ -84,9 +84,13 @@ impl Viewer {
         }
     }
 
-    fn show(&mut self, stage: Stage) {
+    fn show(&mut self, stage: Stage, frame: &mut Frame) {
+        if stage.exposure() != self.stage.exposure() {
+            frame.renderer.settings.exposure = stage.exposure();
+        }
         self.cut_to(if stage.cameras().is_empty() { Viewpoint::Framing } else { Viewpoint::Camera(0) });
         (self.stage, self.playhead) = (stage, Playhead::at(0.0));
+        frame.window.set_title(&self.title());
     }
 
     fn surround(&mut self, surroundings: Surroundings) {
@@ -135,8 +139,7 @@ impl Viewer {
         if let Some(loaded) = self.loading.take_if(|loading| loading.is_done()).map(Loading::finish)
             && let Some(stage) = self.report(loaded)
         {
-            self.show(stage);
-            frame.window.set_title(&self.title());
+            self.show(stage, frame);
         }
         self.tour = self.tour.map(|left| left - frame.seconds);
         if self.tour.is_some_and(|left| left < 0.0) {

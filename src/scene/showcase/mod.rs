@@ -26,6 +26,7 @@ type Motion = Box<dyn Fn(&mut Scene, f32) -> Result<(), StaleHandle> + Send + Sy
 pub struct Showcase {
     views: Vec<(&'static str, Camera)>,
     motions: Vec<Motion>,
+    exposure: f32,
 }
 
 /// A scene's name, and what fills it.
@@ -67,6 +68,11 @@ impl Showcase {
     /// Its viewpoints, with their names. The first shows the whole scene.
     pub fn views(&self) -> &[(&'static str, Camera)] {
         &self.views
+    }
+
+    /// The stops to add to automatic exposure, which would otherwise brighten a scene that is meant to be dark.
+    pub fn exposure(&self) -> f32 {
+        self.exposure
     }
 
     /// The seconds after which its motion repeats, or 0 if nothing moves.

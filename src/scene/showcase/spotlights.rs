@@ -13,6 +13,7 @@ const LAMPS: usize = 6;
 
 pub fn build(b: &mut Builder) {
     b.scene.environment = Environment::NONE;
+    b.showcase.exposure = -2.0;
     b.scene.fog.density = 0.03;
     b.scene.fog.anisotropy = 0.45;
     b.view("hall", [1.5, 1.6, 9.0], [0.0, 2.6, 0.0]).projection = Projection::Perspective { vertical_fov: 0.85 };
@@ -36,7 +37,7 @@ fn hall(b: &mut Builder) {
         b.origin = Affine3A::from_rotation_y(side as f32 * TAU / 4.0);
         b.block(concrete, [-10.2, -0.1, -10.2], [10.2, 7.0, -10.0]);
         for x in [-6.5, 0.0, 6.5] {
-            b.spot([x, 0.1, -8.6], [x, 5.0, -10.0], 0.75, vec3(0.25, 0.3, 1.0), 70.0);
+            b.spot([x, 0.1, -8.6], [x, 5.0, -10.0], 0.75, vec3(0.25, 0.3, 1.0), 45.0);
         }
         for turns in [-0.07, 0.07] {
             let Vec3 { x, z, .. } = outward(turns) * 6.5;

@@ -9,7 +9,7 @@ use egui::{Align2, CollapsingHeader, Color32, ComboBox, Grid, Ui};
 
 use super::{Frame, MODES, Viewer, controls, wipe};
 
-const WIDTH: f32 = 270.0;
+const WIDTH: f32 = 298.0;
 const NOTICE_SECONDS: f32 = 8.0;
 const ALIZARIN: Color32 = Color32::from_rgb(170, 34, 48);
 
@@ -20,7 +20,7 @@ impl Viewer {
             (style.visuals.selection.bg_fill, style.visuals.selection.stroke.color) = (ALIZARIN, Color32::WHITE);
             style.spacing.slider_width = 80.0;
         });
-        let backing = egui::Frame::popup(&context.global_style()).inner_margin(8.0).multiply_with_opacity(0.94);
+        let backing = egui::Frame::popup(&context.global_style()).inner_margin(8.0).multiply_with_opacity(0.97);
         if self.shows_panel {
             let height = frame.ui.max_rect().height() - 34.0;
             egui::Area::new(egui::Id::unique("panel")).fixed_pos([8.0, 8.0]).show(&context, |ui| {

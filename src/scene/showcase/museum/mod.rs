@@ -21,8 +21,8 @@ const TABLE_HEIGHT: f32 = 0.85;
 
 /// From left to right. Each is built around the middle of its table's top, and faces +Z.
 const EXHIBITS: [Recipe; 13] = [
-    ("cut-outs", materials::cut_outs),
-    ("texture maps", materials::maps),
+    ("fog", motion::fog),
+    ("shaped lights", motion::lights),
     ("marble", materials::marble),
     ("coatings", materials::coatings),
     ("jade and wax", materials::cloudy),
@@ -31,8 +31,8 @@ const EXHIBITS: [Recipe; 13] = [
     ("tinted panes", materials::panes),
     ("skinning and morphing", motion::anemones),
     ("cloth", motion::banner),
-    ("shaped lights", motion::lights),
-    ("fog", motion::fog),
+    ("cut-outs", materials::cut_outs),
+    ("texture maps", materials::maps),
     ("veils", materials::veils),
 ];
 

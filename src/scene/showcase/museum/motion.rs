@@ -141,7 +141,7 @@ pub fn banner(b: &mut Builder) {
     });
 }
 
-/// A dark alcove that keeps the sun off an exhibit.
+/// A dark alcove that keeps the daylight off an exhibit.
 fn booth(b: &mut Builder) {
     let felt = b.material(Material::matte(Vec3::splat(0.06)));
     b.block(felt, [-1.03, 0.0, -0.5], [1.03, 1.75, -0.47]);
