@@ -6,7 +6,7 @@ use alizarin::image::{self, RgbImage};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use crate::{alizarin, succeed};
+use crate::support::{alizarin, succeed};
 
 /// Its standard error.
 fn fail(home: &Path, arguments: &str, status: i32) -> String {

@@ -36,6 +36,7 @@ impl Desktop {
         let (display, home) = (format!(":{}", number.trim()), tempfile::tempdir().unwrap());
         let mut command = super::alizarin(home.path(), arguments);
         command.arg("--validate").env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
+        command.stderr(std::fs::File::create(home.path().join("log")).unwrap());
         Self { program: Process(command.spawn().unwrap()), _server: server, display, home }
     }
 
@@ -61,12 +62,21 @@ impl Desktop {
             if let Some(found) = look(self) {
                 return found;
             }
-            assert!(exited.is_none() && start.elapsed() < PATIENCE, "waited in vain for {what}; exit: {exited:?}");
+            assert!(
+                exited.is_none() && start.elapsed() < PATIENCE,
+                "waited in vain for {what}; exit: {exited:?}; {}",
+                self.log()
+            );
             std::thread::sleep(Duration::from_millis(50));
         }
     }
 
     pub fn wait_for_success(&mut self) {
-        assert!(self.wait_for("the exit", |desktop| desktop.program.0.try_wait().unwrap()).success());
+        assert!(self.wait_for("the exit", |desktop| desktop.program.0.try_wait().unwrap()).success(), "{}", self.log());
+    }
+
+    /// Its standard error so far.
+    pub fn log(&self) -> String {
+        std::fs::read_to_string(self.home.path().join("log")).unwrap()
     }
 }
