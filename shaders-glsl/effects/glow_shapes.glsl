@@ -7,6 +7,8 @@
 struct Sight {
     vec3 origin;
     vec3 direction; // of unit length
+    vec3 right; // the picture's axes, as they appear along it
+    vec3 down;
     float surface; // the distance to the first surface
     vec2 pixel_width; // at the origin, and its growth with each metre
 };
@@ -24,7 +26,7 @@ vec3 across(Sight sight, vec3 offset) { return offset - sight.direction * dot(of
 // A Gaussian core in a wide halo, and the core's white heart. `dimensions` is 1 for a line and 2 for a point.
 // Widening it to a pixel keeps its sum, so a thin streak dims instead of breaking up.
 vec2 core_and_halo(Sight sight, float miss_squared, float distance, float radius, float dimensions) {
-    float widened = square(radius) + square(0.6 * pixel_width(sight, distance)), spread = miss_squared / widened;
+    float widened = square(radius) + square(0.6 * pixel_width(sight, distance)) + 1e-12, spread = miss_squared / widened;
     float core = exp(-spread), halo = 0.16 * bump(spread / square(HALO_REACH)) / (1.0 + 0.7 * spread);
     float kept = radius * inversesqrt(widened);
     return vec2(0.84 * core + halo, core * core * core) * mix(kept, kept * kept, dimensions - 1.0) * unhidden(sight, distance, 3.0 * sqrt(widened));
@@ -103,28 +105,37 @@ vec2 dome(Sight sight, GlowData glow) {
     vec4 passed = passing(sight, glow);
     float reach = length(passed.xyz), ahead = dot(passed.xyz, glow.axis) / (length(across(sight, glow.axis)) + 1e-3);
     float front = square(saturate(ahead)), edge = outline(sight, glow, 1.0 - reach, 0.1);
-    float body = smoothstep(1.0, 0.85, reach) * square(reach) * smoothstep(-0.3, 1.0, ahead);
+    float body = fading(0.85, 1.0, reach) * square(reach) * smoothstep(-0.3, 1.0, ahead);
     return vec2(edge * front + 0.2 * body * body, square(edge * front)) * passed.w;
 }
 
 vec2 bubble(Sight sight, GlowData glow) {
     vec4 passed = passing(sight, glow);
     float reach = length(passed.xyz), edge = outline(sight, glow, 1.0 - reach, 0.03);
-    float wall = smoothstep(1.0, 0.96, reach) * (0.02 + 0.4 * square(square(square(reach))));
+    float wall = fading(0.96, 1.0, reach) * (0.02 + 0.4 * square(square(square(min(reach, 1.0)))));
     return vec2(0.7 * edge + wall, edge * edge) * passed.w;
 }
 
-// The temperature, from 0 to about 1: a ball whose skin is pushed about by noise, which eats into it with age.
-float flame(Sight sight, GlowData glow, vec3 right, vec3 down) {
+// The temperature, from 0 to 1, and the opacity of a ball whose skin is pushed about by noise, which eats into it with age.
+vec2 flame(Sight sight, GlowData glow) {
     vec4 passed = passing(sight, glow);
-    vec2 place = vec2(dot(passed.xyz, normalize(right)), dot(passed.xyz, normalize(down)));
+    vec2 place = vec2(dot(passed.xyz, sight.right), dot(passed.xyz, sight.down));
     float age = glow.shape.x, inside = 1.0 - dot(place, place);
-    if (inside <= 0.0) return 0.0;
+    if (inside <= 0.0) return vec2(0.0);
     // The noise is wrapped on the ball, and rolls up over it.
     vec2 skin = place * (1.5 + 0.9 / (0.6 + sqrt(inside))) + vec2(0.0, 2.5 * age);
-    vec2 curl = vec2(noise(skin - 2.0 * age, glow.seed), noise(skin + 2.0 * age, glow.seed + 1)) - 0.5;
-    float fuel = inside * (1.25 - 0.55 * age) - clouds(skin + 1.1 * curl, glow.seed + 2) * (0.75 + 0.6 * age);
-    return smoothstep(-0.05, 0.1, fuel) * saturate(0.35 + 0.8 * fuel) * saturate(6.0 * inside) * (1.0 - age * age * age) * sqrt(passed.w);
+    skin += 0.5 * vec2(noise(skin - 2.0 * age, glow.seed), noise(skin + 2.0 * age, glow.seed + 1));
+    // Creases between rounded billows hold the soot. Billows smaller than a few pixels are left out.
+    float pixels = glow.radius / pixel_width(sight, distance(glow.position, sight.origin)), soot = 0.42, weight = 0.5;
+    for (uint octave = 0; octave < 4 && pixels > 5.0; octave++) {
+        soot += weight * (0.36 - abs(2.0 * noise(skin, glow.seed + 2 + octave) - 1.0)) * saturate(pixels / 5.0 - 1.0);
+        skin = mat2(1.7, 1.3, -1.3, 1.7) * skin;
+        pixels /= 2.14;
+        weight *= 0.62;
+    }
+    float fuel = inside * (1.3 - 0.6 * age) - soot * (0.9 + 0.6 * age);
+    float heat = saturate(0.92 + 0.42 * fuel - (0.45 + 0.9 * age) * soot - 0.2 * age);
+    return vec2(heat, smoothstep(-0.1, 0.4, fuel) * saturate(5.0 * inside) * (1.0 - age * age * age) * passed.w);
 }
 
 // How far a pressure front seems to move what is behind it: outward ahead of its radius, and inward behind.

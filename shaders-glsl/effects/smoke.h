@@ -4,6 +4,8 @@ static const uint SMOKE_CELLS = 320;
 static const uint SMOKE_TILE = 16;
 // The pressure's coarsest grid is halved this many times, to 10 cells across.
 static const uint PRESSURE_COARSEST = 5;
+// On each level. It is odd, since sweeps take turns at two copies and the last must write the first.
+static const uint PRESSURE_SWEEPS = 3;
 
 static const uint SMOKE_PUFF = 0;
 static const uint SMOKE_DRAUGHT = 1;

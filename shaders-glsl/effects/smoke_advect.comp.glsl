@@ -17,7 +17,7 @@ layout(rgba16f) writeonly uniform image2D advected;
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-const float CONFINEMENT = 0.11;
+const float CONFINEMENT = 0.2;
 const float DAMPING = 0.009;
 // Far more than transport can follow, and far less than a half float can hold.
 const float FASTEST = 4.0;

@@ -14,7 +14,7 @@ bool is_within(ivec2 cell, int side) { return all(lessThan(uvec2(cell), uvec2(si
 ivec2 level_corner(int level) { return level == 0 ? ivec2(0) : ivec2(CELLS, CELLS - (CELLS >> (level - 1))); }
 
 // The pressure is 0 on the open edges, so a cell just beyond one holds the opposite of the cell just inside.
-#define PRESSURE_AT(image, level, cell) \
-    (imageLoad(image, level_corner(level) + clamp(cell, 0, (CELLS >> (level)) - 1)).x * edge_sign(cell, CELLS >> (level)))
+#define LEVEL_AT(image, corner, side, cell) (imageLoad(image, (corner) + clamp(cell, 0, (side) - 1)).x * edge_sign(cell, side))
+#define PRESSURE_AT(image, cell) LEVEL_AT(image, ivec2(0), CELLS, cell)
 
 float edge_sign(ivec2 cell, int side) { return (uint(cell.x) < side) == (uint(cell.y) < side) ? 1.0 : -1.0; }

@@ -19,7 +19,7 @@ void main() {
     vec2 velocity = imageLoad(advected, cell).xy;
     // A gradient has no curl, so this is the projected velocity's too.
     float curl = velocity.y - imageLoad(advected, clamped(west)).y - velocity.x + imageLoad(advected, clamped(north)).x;
-    velocity -= PRESSURE_AT(pressure, 0, cell) - vec2(PRESSURE_AT(pressure, 0, west), PRESSURE_AT(pressure, 0, north));
+    velocity -= PRESSURE_AT(pressure, cell) - vec2(PRESSURE_AT(pressure, west), PRESSURE_AT(pressure, north));
 
     vec3 added = vec3(0.0);
     uvec2 list = tile_list(cell, SMOKE_CELLS, SMOKE_TILE);

@@ -7,6 +7,7 @@
 struct SmokeTransportConstants {
     ivec2 axis;
     vec3 kept; // the share of each amount that outlasts the step, applied along Y
+    vec2 drift; // of the billows
 };
 layout(push_constant, scalar) uniform Push { SmokeTransportConstants constants; };
 
@@ -37,6 +38,20 @@ vec3 flux(vec3 speeds, vec3 a, vec3 b, vec3 c, vec3 d) {
     return sign(speeds.y) * share * (donor + 0.5 * (1.0 - share) * slope(is_forward ? a : d, donor, is_forward ? c : b));
 }
 
+// How a cell is shown. Thin smoke is a sheet; thick smoke swells from it, and hot smoke more.
+// A flat flow has no billows on top, so creased noise stands in for them. It follows the smoke's depth, and so its motion.
+vec4 column(ivec2 cell, float depth, float heat) {
+    float billow = 0.5;
+    if (depth > 1e-3) {
+        vec2 place = (cell + constants.drift) * 0.085 + 0.7 * depth / (1.0 + depth);
+        billow = 0.66 * abs(2.0 * noise(place, 0) - 1.0) + 0.34 * abs(2.0 * noise(mat2(1.9, 1.3, -1.3, 1.9) * place, 1) - 1.0);
+        billow = sqrt(saturate(1.4 * billow));
+    }
+    float swelling = depth * (0.45 + 0.3 * heat);
+    swelling /= 1.0 + swelling;
+    return vec4(depth * (0.35 + billow), saturate(heat * (1.15 - 0.35 * billow)), 0.43 + 0.57 * swelling * (0.3 + 0.7 * billow), 0.22 * (1.0 - swelling));
+}
+
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy), axis = constants.axis;
     vec3 row[5] = {amounts_at(cell - 2 * axis), amounts_at(cell - axis), amounts_at(cell), amounts_at(cell + axis), amounts_at(cell + 2 * axis)};
@@ -51,10 +66,7 @@ void main() {
         vec2 inset = min(cell, CELLS - 1 - cell);
         float inside = saturate(min(inset.x, inset.y) / GUARD_CELLS);
         amounts *= constants.kept * (0.9 + 0.1 * inside);
-        float depth = min((amounts.x + amounts.y) * inside, 1000.0), heat = saturate(amounts.z / (amounts.x + amounts.y + 1e-4));
-        // Thick smoke stands taller, and hot smoke taller still.
-        float rise = depth * (0.3 + 0.3 * heat);
-        imageStore(smoke_columns, cell, vec4(depth, heat, 0.5 + 0.5 * rise / (1.0 + rise), 0.0));
+        imageStore(smoke_columns, cell, column(cell, min((amounts.x + amounts.y) * inside, 1000.0), amounts.z / (amounts.x + amounts.y + 1e-4)));
     }
     imageStore(transported, cell, vec4(amounts, 0.0));
 }

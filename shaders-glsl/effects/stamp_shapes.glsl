@@ -17,7 +17,7 @@ struct Layer {
 
 // How far inside a ragged outline a place is: 0 on it, and about 1 in the middle.
 float ragged(vec2 place, float roughness, uint seed) {
-    return 1.0 - (length(place) + roughness * clouds(place * 2.3, seed)) * (1.0 + 0.1 * roughness);
+    return 1.0 - (length(place) + roughness * (clouds(place * 2.3, seed) + 0.07 * noise(place * 17.0, seed))) * (1.0 + 0.1 * roughness);
 }
 
 // The depth of drops, one to a cell at most, where `chance` says how many cells have one and how large.
@@ -32,7 +32,9 @@ float drops(vec2 cells, float chance, uint seed) {
 float pool(vec2 place, StampData stamp) {
     float inside = ragged(place, 0.7, stamp.seed);
     float flung = drops(place * 5.0, 0.5 * bump(dot(place, place)), stamp.seed + 3);
-    return max(smoothstep(0.0, 0.3, inside), 0.55 * flung);
+    // However wide a pool is, its edge is steep.
+    float edge = saturate(inside * stamp.half_size.y / 3.0);
+    return max(edge * (0.6 + 0.4 * smoothstep(0.0, 0.3, inside)), 0.6 * sqrt(flung));
 }
 
 // A fan from the stamp's back end, in which drops are drawn out along their flight and thin out with it.
@@ -46,7 +48,7 @@ float spray(vec2 place, StampData stamp) {
 
 Layer scorch(vec2 place, StampData stamp) {
     float rays = noise(normalize(place + 1e-6) * 5.0, stamp.seed), grain = clouds(place * 6.0, stamp.seed + 1);
-    float soot = smoothstep(1.0, 0.25, length(place) * (1.0 + 0.45 * rays + 0.3 * grain));
+    float soot = fading(0.25, 1.0, length(place) * (1.0 + 0.45 * rays + 0.3 * grain));
     return Layer(0.96 * soot, vec3(0.014, 0.012, 0.011) * (0.4 + 1.6 * grain), vec4(0.0), 0.02 + 0.06 * grain, 0.0);
 }
 
@@ -62,7 +64,7 @@ Layer ice(vec2 place, StampData stamp) {
         float angle = 1.2566 * (edge + 0.8 * hash(ivec2(edge, 0), stamp.seed));
         inside = min(inside, 0.45 + 0.4 * hash(ivec2(edge, 1), stamp.seed) - dot(place, vec2(cos(angle), sin(angle))));
     }
-    float frost = max(smoothstep(0.2, 0.0, inside), smoothstep(0.55, 0.8, clouds(place * 3.0, stamp.seed)));
+    float frost = max(fading(0.0, 0.2, inside), smoothstep(0.55, 0.8, clouds(place * 3.0, stamp.seed)));
     return Layer(saturate(inside * min(stamp.half_size.x, stamp.half_size.y)), mix(vec3(0.1, 0.2, 0.3), vec3(0.42, 0.56, 0.68), frost),
                  vec4(0, 0, 0, 1), 0.07 * smoothstep(0.0, 0.25, inside), 1.0);
 }

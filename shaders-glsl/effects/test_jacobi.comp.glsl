@@ -14,7 +14,7 @@ void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
     float sum = 0.0;
     for (int side = -1; side <= 1; side += 2) {
-        sum += PRESSURE_AT(previous_pressure, 0, cell + ivec2(side, 0)) + PRESSURE_AT(previous_pressure, 0, cell + ivec2(0, side));
+        sum += PRESSURE_AT(previous_pressure, cell + ivec2(side, 0)) + PRESSURE_AT(previous_pressure, cell + ivec2(0, side));
     }
     imageStore(pressure, cell, vec4(0.25 * (sum - imageLoad(divergence, cell).x)));
 }

@@ -13,8 +13,8 @@ float flesh_translucency(uint material, float thickness) { return exp(-thickness
 
 // Hot at the core, and cool at the limbs and toward each outline. A little of the skin's pattern shows through.
 void show_body_heat(MaterialPoint at, inout Surface surface, inout float3 glow) {
-    float core = 1.0 - flesh_translucency(at.material, 0.4 * flesh_thickness(at.face, at.barycentrics));
-    float heat = (0.24 + 0.86 * core) * lerp(0.5, 1.0, surface.cos_view()) * (0.92 + 0.3 * luminance(surface.diffuse));
+    float core = 1.0 - flesh_translucency(at.material, 0.5 * flesh_thickness(at.face, at.barycentrics));
+    float heat = (0.16 + 0.98 * core) * lerp(0.5, 1.0, surface.cos_view()) * (0.92 + 0.3 * luminance(surface.diffuse));
     glow += thermal_radiance(heat * materials[at.material].flesh_heat);
     surface.diffuse *= 0.12;
     surface.sheen = 0.0;

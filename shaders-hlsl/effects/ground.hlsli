@@ -57,7 +57,7 @@ bool add_ground_marks(float3 smooth_normal, inout Surface surface, inout float3 
     surface.normal = solid_normal;
     surface.coat = saturate(blood * smoothstep(0.0, 0.5, freshness) + ice);
     surface.coat_normal = normalize(lerp(liquid_normal, solid_normal, ice));
-    surface.coat_roughness = lerp(lerp(0.42, 0.12, level), 0.1, ice);
+    surface.coat_roughness = lerp(lerp(0.4, 0.08, level), 0.08, ice);
     // Under a liquid, the solid has no surface of its own to reflect from.
     surface.f0 = lerp(surface.f0 * (1.0 - surface.coat), substrate, 0.5 * brass);
     surface.f90 *= 1.0 - surface.coat;

@@ -10,7 +10,7 @@ Texture2D<float4> ground_color;
 Texture2D<float4> ground_cover;
 Texture2D<float4> ground_film;
 Texture2D<float4> ground_heat;
-// Each column's optical depth, its heat, and its height as a share of the tallest.
+// Each column's optical depth, its heat, and its top and its base as shares of the smoke's height.
 Texture2D<float4> smoke_columns;
 
 float4 filtered(Texture2D<float4> image, float2 uv) { return image.SampleLevel(samplers[0], uv, 0); }

@@ -16,11 +16,16 @@ float2 smoke_span(Ray ray, float length) {
     return fog_span(box, ray, length);
 }
 
+float column_height(float4 column) { return max(column.z - column.w, 0.1); }
+
+// From 0 at a column's base to 1 at its top.
+float level_in(float4 column, float3 position) { return ((position.y - effects.smoke_low.y) / smoke_ceiling() - column.w) / column_height(column); }
+
 // Of a stretch of a ray, through one column. Its rise is integrated exactly, so that a few stretches do not band.
 float optical_depth_in(float4 column, Ray ray, float middle, float length) {
-    float height = ray.at(middle).y - effects.smoke_low.y, top = max(column.z, 0.5) * smoke_ceiling();
-    float rise = max(abs(ray.direction.y) * length, 0.02 * top);
-    return column.x * (smoothstep(0.0, top, height + 0.5 * rise) - smoothstep(0.0, top, height - 0.5 * rise)) * length / rise;
+    float level = level_in(column, ray.at(middle)), thickness = column_height(column) * smoke_ceiling();
+    float rise = max(abs(ray.direction.y) * length / thickness, 0.02);
+    return column.x * (smoothstep(0.0, 1.0, level + 0.5 * rise) - smoothstep(0.0, 1.0, level - 0.5 * rise)) * length / (rise * thickness);
 }
 
 // What the smoke leaves of light that comes along a ray. Only the nearest smoke counts: further shadows have blurred away.

@@ -11,13 +11,20 @@ Texture2D<float4> smoke_light;
 IMAGE(rgba16f, float4) marched;
 
 // A stretch is about this share of the smoke's height long, within a budget.
-static const float STRETCH = 0.12;
+static const float STRETCH = 0.1;
 static const float MOST_STEPS = 32.0;
 
 // From yellow through deep red, and dark below a heat of 0.4.
 float3 ember(float heat) {
     float glow = saturate((heat - 0.4) / 0.6), squared = glow * glow;
-    return effects.smoke_ember * frame.pre_exposure * squared * float3(1.0, 0.06 + 0.36 * squared, 0.07 * squared * squared);
+    return effects.smoke_ember * frame.pre_exposure * squared * float3(1.0, 0.13 + 0.4 * squared, 0.05 * squared * squared);
+}
+
+// Bends the columns, whose straight sides would show as streaks.
+float3 bulged(float3 position) {
+    float3 phase = position * (8.0 / smoke_ceiling());
+    phase += 1.3 * sin(0.71 * phase.yzx + 0.43 * phase.zxy);
+    return position + 0.05 * smoke_ceiling() * sin(1.4 * phase.y + phase.zyx);
 }
 
 [numthreads(8, 8, 1)]
@@ -32,12 +39,14 @@ void main(uint2 texel : SV_DispatchThreadID) {
     float3 radiance = 0.0;
     for (float index = 0.5; index < steps && clear > 0.01; index++) {
         float middle = span.x + index * step;
-        float2 uv = smoke_uv(ray.at(middle + 0.5 * jitter * step));
+        float2 uv = smoke_uv(bulged(ray.at(middle + 0.8 * jitter * step)));
         float4 column = filtered(smoke_columns, uv);
         float opacity = 1.0 - exp(-optical_depth_in(column, ray, middle, step));
         [branch] if (opacity < 3e-4) continue;
         float4 light = filtered(smoke_light, uv);
-        float3 source = light.rgb / max(light.a, 1e-3) + (constants.view == SHOWS_PICTURE ? ember(column.y) : 0.0);
+        // The light was worked out near the column's top, and less of it gets down into thick smoke.
+        float shade = rcp(1.0 + 0.5 * column.x * saturate(0.7 - level_in(column, ray.at(middle))));
+        float3 source = light.rgb * shade / max(light.a, 1e-3) + (constants.view == SHOWS_PICTURE ? ember(column.y) : 0.0);
         radiance += clear * opacity * source;
         clear *= 1.0 - opacity;
     }

@@ -7,6 +7,8 @@
 IMAGE(rgba16f, float4) composed;
 
 static const float FAINTEST = 0.08;
+// Nothing but anti-aliasing filters this, so a lucky sample must not be far brighter than a lit surface.
+static const float BRIGHTEST = 0.25;
 
 struct BackLit {
     float3 normal;
@@ -34,6 +36,7 @@ void run(uint2 pixel) {
     // Flesh lets red through best, whatever the colour of the skin.
     float3 radiance = light.illuminance * light.gains.x * receiver.share(light.direction) * passed * sqrt(surface.diffuse) * float3(1.0, 0.55, 0.35) / PI;
     if (max3(radiance) <= 0.0) return;
+    radiance *= min(BRIGHTEST / max3(radiance), 1.0);
     float skipped = min(1.5 * thickness * length(instances[face.instance].to_world[0].xyz), 0.5 * light.distance);
     light.distance -= skipped;
     radiance *= trace_shadow(lambertian(surface.position + light.direction * skipped, light.direction, 0.0, 0.0), light, 0.0);

@@ -2,6 +2,7 @@
 
 mod completions;
 mod drawing;
+mod golden;
 mod info;
 mod logger;
 mod play;
@@ -36,6 +37,7 @@ enum Command {
     View(view::View),
     Render(render::Render),
     Replay(replay::Replay),
+    Golden(golden::Golden),
     Info(info::Info),
     Selftest(selftest::Selftest),
     Completions(completions::Completions),
@@ -48,6 +50,7 @@ impl Command {
             Self::View(command) => command.run(),
             Self::Render(command) => command.run(),
             Self::Replay(command) => command.run(),
+            Self::Golden(command) => command.run(),
             Self::Info(command) => command.run(),
             Self::Selftest(command) => command.run(),
             Self::Completions(command) => command.run(),

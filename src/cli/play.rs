@@ -45,11 +45,15 @@ pub struct Lighting {
     /// The same as `--mode rtx`
     #[arg(long, conflicts_with = "mode")]
     rtx: bool,
+    /// Draw smoke as sprites instead of solving it, for this launch only
+    #[arg(long)]
+    no_rtx_smoke: bool,
 }
 
 impl Lighting {
     pub fn applied_to(&self, mut settings: Settings) -> Settings {
         settings.mode = if self.rtx { Mode::Rtx } else { self.mode.unwrap_or(settings.mode) };
+        settings.smoke &= !self.no_rtx_smoke;
         settings
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Vec2, Vec3, vec2};
+use glam::{UVec2, Vec2, Vec3, vec2};
 
 use super::tiles::{Footprint, Tiles};
 use super::{Picture, Square};
@@ -16,12 +16,17 @@ use crate::scene::effects::{Effects, Glow, GlowShape, PressureFront};
 const NAME: &str = "glows";
 /// No stored light may be brighter, so that sums stay finite.
 const BRIGHTEST: f32 = 6e4;
+const MIRRORING: u32 = FEATURE_RAYS | FEATURE_GROUND;
+/// The sine of the steepest slope that mirrors a glow, which bounds where in the picture its image can fall.
+const MOST_TILT: f32 = 0.14;
 
 pub struct Glows {
     glows: Buffer,
     tiles: Tiles,
     /// Absent when no glow is in view.
     constants: Option<GlowConstants>,
+    /// The height of the ground, if it may mirror them.
+    level: Option<f32>,
 }
 
 /// A glow, and how far from its axis, or its centre if it has no length, it can show.
@@ -30,19 +35,34 @@ struct Bounded {
     reach: f32,
 }
 
+impl Bounded {
+    /// Where its image in the ground can show.
+    fn mirrored(&self, level: f32) -> Self {
+        let GlowData { position, axis, .. } = self.data;
+        let height = (position.y - level).abs() + if self.has_length() { axis.y.abs() } else { 0.0 };
+        let (position, axis) = (position.with_y(2.0 * level - position.y), axis.with_y(-axis.y));
+        Self { data: GlowData { position, axis, ..self.data }, reach: self.reach + 3.0 * MOST_TILT * height }
+    }
+
+    fn has_length(&self) -> bool {
+        matches!(self.data.kind, GLOW_BEAM | GLOW_ARC)
+    }
+}
+
 impl Glows {
     pub fn new(commands: &Commands) -> Result<Self> {
         Ok(Self {
             glows: Buffer::array::<GlowData>(commands.gpu(), NAME, 1024)?,
             tiles: Tiles::new(commands, "glows' tiles", GLOW_TILE)?,
             constants: None,
+            level: None,
         })
     }
 
     /// `smoke` is where the smoke lies, if there is any in the air.
     pub(super) fn upload(
         &mut self,
-        commands: &mut Commands,
+        graph: &mut Graph,
         effects: &Effects,
         frame: &Frame,
         Picture { extent, crop }: Picture,
@@ -50,7 +70,7 @@ impl Glows {
     ) -> Result<()> {
         self.constants = None;
         let (view, world) = (&frame.view, frame.view.extent.as_vec2());
-        let constants = GlowConstants {
+        let mut constants = GlowConstants {
             position: view.position,
             orthographic: view.orthographic,
             right: view.right * crop.x,
@@ -62,15 +82,25 @@ impl Glows {
             depth_extent: view.extent,
             smoke_corner: smoke.unwrap_or(Square::UNIT).corner,
             smoke_size: smoke.unwrap_or(Square::UNIT).size,
+            mirrored_count: 0,
         };
         let shown = effects.glows.iter().filter(|glow| !glow.needs_smoke || smoke.is_some());
+        let level = effects.ground.as_ref().filter(|ground| ground.stamp_count() > 0).map(|ground| ground.level);
+        self.level =
+            level.filter(|_| graph.features & MIRRORING == MIRRORING && frame.reflection_roughness_limit >= 0.0);
+        let mirrored = shown.clone().filter(|glow| glow.reflection_gain > 0.0).filter_map(|glow| {
+            let (level, bounded) = (self.level?, describe(glow, frame.pre_exposure * glow.reflection_gain));
+            Some((bounded.data, footprint(&bounded.mirrored(level), &constants)?))
+        });
+        let mut visible: Vec<_> = mirrored.collect();
+        constants.mirrored_count = visible.len() as u32;
         let glows = shown.map(|glow| describe(glow, frame.pre_exposure));
         let bounded = glows.chain(effects.pressure_fronts.iter().map(describe_front));
-        let (glows, footprints): (Vec<_>, Vec<_>) =
-            bounded.filter_map(|glow| Some((glow.data, footprint(&glow, &constants)?))).unzip();
+        visible.extend(bounded.filter_map(|glow| Some((glow.data, footprint(&glow, &constants)?))));
+        let (glows, footprints): (Vec<_>, Vec<_>) = visible.into_iter().unzip();
         if !glows.is_empty() {
-            commands.upload_growing(&mut self.glows, NAME, &glows)?;
-            self.tiles.fill(commands, extent, &footprints)?;
+            graph.commands.upload_growing(&mut self.glows, NAME, &glows)?;
+            self.tiles.fill(&mut graph.commands, extent, &footprints)?;
             self.constants = Some(constants);
         }
         Ok(())
@@ -81,11 +111,26 @@ impl Glows {
         let Some(constants) = self.constants else { return Ok(world) };
         let depths = graph.image("first depths", Format::R32Float, stage.world)?;
         let glowing = graph.image("glowing world", Format::Rgba16Float, Size::fixed(constants.extent))?;
+        let mirror_size = if constants.mirrored_count > 0 { stage.world } else { Size::fixed(UVec2::ONE) };
+        let mirrors = graph.image("glows' mirrors", Format::Rgba16Float, mirror_size)?;
+        let features = if self.level.is_some() { graph.features } else { graph.features & !FEATURE_RAYS };
+        let tile_scale = 1.0 / (constants.depth_scale * GLOW_TILE as f32);
         graph
-            .pass("first-depths", &shaders::FIRST_DEPTHS)
+            .pass("glow-sights", &shaders::GLOW_SIGHTS)
+            .features(features)
             .with(stage)
             .with(gbuffer)
+            .with(&self.tiles)
             .write("first_depths", &depths)
+            .write("mirrors", &mirrors)
+            .constants(GlowSightsConstants {
+                tile_scale,
+                tile_offset: -constants.depth_offset * tile_scale,
+                tile_grid: Size::fixed(constants.extent).divided(GLOW_TILE).extent,
+                mirrored_count: constants.mirrored_count,
+                level: self.level.unwrap_or(0.0),
+                most_tilt: MOST_TILT,
+            })
             .dispatch(stage.world.extent)?;
         graph
             .pass("glows", &shaders::GLOWS)
@@ -95,6 +140,7 @@ impl Glows {
             .read("glows", &self.glows)
             .read("world", &world)
             .read("first_depths", &depths)
+            .read("mirrors", &mirrors)
             .write("glowing_world", &glowing)
             .constants(constants)
             .dispatch(constants.extent)?;
@@ -102,8 +148,8 @@ impl Glows {
     }
 }
 
-fn describe(glow: &Glow, pre_exposure: f32) -> Bounded {
-    let radiance = (glow.radiance * pre_exposure).min(Vec3::splat(BRIGHTEST));
+fn describe(glow: &Glow, gain: f32) -> Bounded {
+    let radiance = (glow.radiance * gain).min(Vec3::splat(BRIGHTEST));
     let base =
         GlowData { radiance, whiteness: glow.whiteness, needs_smoke: glow.needs_smoke.into(), ..GlowData::default() };
     let at = |kind, position, radius| GlowData { kind, position, radius, ..base };
@@ -141,8 +187,8 @@ fn describe_front(&PressureFront { center, axis, radius, width, displacement }: 
 }
 
 /// The pixels that a glow can touch, unless it is behind the camera.
-fn footprint(&Bounded { data, reach }: &Bounded, view: &GlowConstants) -> Option<Footprint> {
-    let length = if matches!(data.kind, GLOW_BEAM | GLOW_ARC) { data.axis } else { Vec3::ZERO };
+fn footprint(glow @ &Bounded { data, reach }: &Bounded, view: &GlowConstants) -> Option<Footprint> {
+    let length = if glow.has_length() { data.axis } else { Vec3::ZERO };
     let offsets = [data.position, data.position + length].map(|end| end - view.position);
     let depths = offsets.map(|offset| offset.dot(view.forward));
     let is_orthographic = view.orthographic > 0.0;

@@ -6,6 +6,8 @@ mod glows;
 mod ground;
 mod heat;
 mod smoke;
+#[cfg(test)]
+mod tests;
 mod tiles;
 mod views;
 
@@ -64,7 +66,7 @@ impl ResidentEffects {
     pub fn upload(&mut self, graph: &mut Graph, effects: &Effects, frame: &Frame, picture: Picture) -> Result<()> {
         // Even in clear air, so that the first puff waits for no shader.
         graph.features |= if self.smoke.is_solved() { FEATURE_SMOKE } else { 0 };
-        self.glows.upload(&mut graph.commands, effects, frame, picture, self.smoke.square())
+        self.glows.upload(graph, effects, frame, picture, self.smoke.square())
     }
 
     /// Adds what should be anti-aliased to the composed world, or replaces that with one of the effects' debug views.

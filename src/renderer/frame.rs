@@ -69,7 +69,7 @@ impl Stages {
         size: UVec2,
     ) -> Result<Output> {
         let resolution = Resolution::new(size, settings);
-        self.effects.advance(graph, &scene.effects, settings.smoke && settings.mode != Mode::Reference)?;
+        self.effects.advance(graph, &scene.effects, settings.smoke && settings.mode == Mode::Rtx)?;
         let (world, pre_exposure) = graph.scope("world", |graph| {
             let frame = self.upload(graph, scene, settings, &resolution)?;
             self.grid.fill(graph, &self.scene, &frame)?;

@@ -55,7 +55,7 @@ pub struct Settings {
     pub gi: bool,
     /// Whether reflections are traced. Without it, every surface but glass reflects its diffuse light.
     pub reflections: bool,
-    /// Whether a scene's smoke is solved and drawn. Turning it off clears the air.
+    /// Whether a scene's smoke is solved and drawn, which only [`Mode::Rtx`] does. Turning it off clears the air.
     pub smoke: bool,
     /// Whether lighting is accumulated and filtered.
     pub denoise: bool,

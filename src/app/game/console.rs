@@ -8,7 +8,8 @@ use super::ui::screen::{AMBER, ASH, CRIMSON, Screen};
 use crate::app::{name_of, settings_by_name};
 
 const LINES_SHOWN: usize = 11;
-const HELP: &str = "rendermode [classic|rtx], togglertx, set NAME VALUE, get NAME, clear, quit";
+const HELP: &str =
+    "rendermode [classic|rtx], togglertx, rtxsmoke on|off, rtxdebug VIEW, set NAME VALUE, get NAME, clear, quit";
 
 /// What a command asks for beyond changing the settings.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,6 +61,8 @@ impl Console {
             ["rendermode"] => self.lines.push((ASH, name_of(&settings.mode))),
             ["rendermode", "classic"] => return Ok(Some(Request::ChooseMode(Mode::Classic))),
             ["rendermode", "rtx"] => return Ok(Some(Request::ChooseMode(Mode::Rtx))),
+            ["rtxsmoke", value] => settings.set("smoke", value)?,
+            ["rtxdebug", view] => settings.set("debug_view", view)?,
             ["set", name, value] => settings.set(name, value)?,
             ["get", name] => match settings_by_name(settings).get(&name.replace('-', "_")) {
                 Some(value) => self.lines.push((ASH, name_of(value))),
@@ -94,6 +97,11 @@ mod tests {
         assert_eq!([run("set gi off"), run("set gamma=2"), run("get gi")], [Ok(None), Ok(None), Ok(None)]);
         assert!(run("set shadow on").unwrap_err().contains("`shadows`"));
         assert!(run("rendermode fancy").unwrap_err().contains("classic|rtx"));
+        assert_eq!(
+            [run("rtxsmoke off"), run("rtxdebug shaded"), run("rtxdebug height")],
+            [Ok(None), Ok(None), Ok(None)]
+        );
+        assert!(!settings.smoke && settings.debug_view == alizarin::DebugView::Height);
         assert!(!settings.gi && settings.gamma == 2.0 && console.lines[0].1 == "false");
     }
 }

@@ -12,6 +12,7 @@ use crate::arena::Daylight;
 pub struct Options {
     pub mode: Mode,
     pub preset: Preset,
+    pub fluid_smoke: bool,
     pub fullscreen: bool,
     pub vsync: bool,
     /// Frames a second, or 0 for no limit.
@@ -30,6 +31,7 @@ impl Default for Options {
         Self {
             mode: Mode::Rtx,
             preset: Preset::Balanced,
+            fluid_smoke: true,
             fullscreen: false,
             vsync: true,
             frame_cap: 0,
@@ -67,6 +69,7 @@ impl Options {
     pub fn settings(&self) -> Settings {
         let mut settings = Settings::from(self.preset);
         (settings.mode, settings.vsync, settings.gamma) = (self.mode, self.vsync, self.gamma);
+        settings.smoke = self.fluid_smoke;
         // The art is lit for one exposure, and a blast must brighten the picture, not darken the rest of it.
         settings.auto_exposure = false;
         settings
@@ -76,6 +79,9 @@ impl Options {
     pub fn apply_changes(&self, before: &Self, settings: &mut Settings) {
         if self.preset != before.preset {
             settings.apply(self.preset);
+        }
+        if self.fluid_smoke != before.fluid_smoke {
+            settings.smoke = self.fluid_smoke;
         }
         if self.vsync != before.vsync {
             settings.vsync = self.vsync;

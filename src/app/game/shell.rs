@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use alizarin::{Mode, Settings};
+use alizarin::{DebugView, Mode, Settings};
 use egui::{Align, Event, Key, Vec2};
 
 use super::bindings::Button;
@@ -84,6 +84,9 @@ impl Shell {
             match pressed {
                 Some(Key::Backtick) => self.console.open ^= true,
                 Some(Key::F4) => self.choose_mode(other_mode(self.settings.mode)),
+                Some(Key::F6) => {
+                    self.cycle_debug_view(matches!(event, Event::Key { modifiers, .. } if modifiers.shift))
+                }
                 Some(Key::F11) => self.options.fullscreen ^= true,
                 Some(Key::F12) => self.wants_screenshot = true,
                 _ if self.console.open => match self.console.handle(event, &mut self.settings) {
@@ -125,6 +128,13 @@ impl Shell {
         }
     }
 
+    fn cycle_debug_view(&mut self, backward: bool) {
+        let views = DebugView::ALL;
+        let shown = views.iter().position(|&view| view == self.settings.debug_view).unwrap_or(0);
+        self.settings.debug_view = views[(shown + if backward { views.len() - 1 } else { 1 }) % views.len()];
+        self.notice = (format!("Debug view: {}", name_of(&self.settings.debug_view)), NOTICE_SECONDS);
+    }
+
     /// The console stops the clock.
     pub fn is_typing(&self) -> bool {
         self.console.open
@@ -151,6 +161,6 @@ impl Shell {
 
     pub fn view(&self, screen: &Screen, blend: f32) -> View {
         let (shake, flashes) = (self.options.shake, self.options.flashes());
-        View { blend, shake, flashes, ..View::new(screen.aspect_ratio(), self.settings.mode == Mode::Classic) }
+        View { blend, shake, flashes, ..View::of(screen.aspect_ratio(), &self.settings) }
     }
 }

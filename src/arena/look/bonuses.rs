@@ -7,6 +7,7 @@ use super::art::emblems;
 use super::art::noise::{hash, smoothstep};
 use super::art::sculpt::rgb;
 use super::art::soldier::Gun;
+use super::effects::draw_orb;
 use super::lights::{family_color, lamp};
 use super::{Moment, Stage, to_world};
 use crate::arena::sim::BonusKind;
@@ -41,9 +42,15 @@ pub fn draw(stage: &mut Stage, moment: &Moment) {
             face * Affine3A::from_scale_rotation_translation(Vec3::new(1.1, 1.1, 0.05), Quat::IDENTITY, Vec3::ZERO);
         // Its own light would be trapped under it if it cast shadows.
         let part = |instance| Instance { casts_shadow: false, group: "bonuses", ..instance };
+        let outline = color * 1.4 * brightness;
+        let emblem = if moment.view.classic {
+            stage.show(("medallion", id), part(models.medallion.at(face)));
+            stage.show(("rim", id), part(Instance { glow: outline, ..models.medallion.at(rim) }));
+            emblem
+        } else {
+            draw_orb(stage, moment, id, face * Affine3A::from_scale(Vec3::splat(1.15)), outline, emblem)
+        };
         stage.show(("emblem", id), part(emblem));
-        stage.show(("medallion", id), part(models.medallion.at(face)));
-        stage.show(("rim", id), part(Instance { glow: color * 1.4 * brightness, ..models.medallion.at(rim) }));
         stage.shine(("bonus", id), lamp(center + Vec3::Z * -0.3, 0.25, color, 3.0 * size * brightness));
         moment.blob_shadow(stage, ("bonus shadow", id), bonus.position, Vec2::X, Vec2::splat(0.6 * size));
     }

@@ -7,12 +7,13 @@ use glam::{Affine3A, Vec2, Vec3, vec3};
 
 use super::art::noise::{hash, smoothstep};
 use super::art::species::cycle_length;
+use super::effects::dress_creature;
 use super::lights::lamp;
 use super::{METRES_PER_UNIT, Moment, Stage, facing, to_world};
 use crate::arena::sim::{Breed, Creature, Death, Event, Game};
 
 /// The radius, in units, that the species are modelled at.
-const MODEL_RADIUS: f32 = 12.0;
+pub const MODEL_RADIUS: f32 = 12.0;
 const FLASH: Vec3 = vec3(0.4, 0.13, 0.07);
 const FALL_SECONDS: f32 = 0.45;
 const SINK_SECONDS: f32 = 2.0;
@@ -54,7 +55,9 @@ fn draw_creature(stage: &mut Stage, moment: &Moment, creature: &Creature) {
         body.glow += vec3(0.6, 0.13, 0.01) * heat;
         stage.shine(("burning", id), lamp(to_world(position, 2.0), 0.3, vec3(1.0, 0.4, 0.1), 3.0 * heat));
     }
-    if game.is_frozen() {
+    if !moment.view.classic {
+        dress_creature(stage, moment, creature, &mut body);
+    } else if game.is_frozen() {
         (body.tint, body.opacity) = (body.tint * vec3(0.6, 1.1, 1.9), 1.0);
         body.glow += vec3(0.03, 0.09, 0.17);
     } else if game.progress.traits.monster_vision > 0.0 {
@@ -66,6 +69,16 @@ fn draw_creature(stage: &mut Stage, moment: &Moment, creature: &Creature) {
         moment.blob_shadow(stage, ("creature shadow", id), position, creature.heading, size);
     }
     stage.show(("creature", id), body);
+}
+
+/// Where a body is, which way it lies and its colour, a number of seconds after its death.
+pub fn fallen(death: &Death, breed: &Breed, age: f32) -> (Vec2, Vec2, Vec3) {
+    let slide = death.push.clamp_length_max(420.0) * (1.0 - (-FRICTION * age).exp()) / FRICTION;
+    let twist = Vec2::from_angle((hash(death.id, 6) - 0.5) * 2.0 * smoothstep(0.0, FALL_SECONDS, age));
+    // The dead dull quickly, so that the living stand out among them.
+    let dulled = if death.burning { Vec3::splat(0.08) } else { vec3(0.34, 0.22, 0.2) };
+    let tint = tint(breed, death.id) * Vec3::ONE.lerp(dulled, smoothstep(0.1, 1.5, age));
+    (death.position + slide, twist.rotate(death.heading), tint)
 }
 
 struct Corpse {
@@ -96,20 +109,16 @@ impl Corpses {
     pub fn draw(&self, stage: &mut Stage, moment: &Moment) {
         for &Corpse { death, died, sinking_since } in &self.0 {
             let (breed, age) = (&moment.game.rules.breeds[death.breed], moment.since(died));
-            let slide = death.push.clamp_length_max(420.0) * (1.0 - (-FRICTION * age).exp()) / FRICTION;
-            let twist = Vec2::from_angle((hash(death.id, 6) - 0.5) * 2.0 * smoothstep(0.0, FALL_SECONDS, age));
+            let (position, heading, tint) = fallen(&death, breed, age);
             let sunk = sinking_since.map_or(0.0, |since| moment.since(since) / SINK_SECONDS);
-            let place = place(death.position + slide, twist.rotate(death.heading), death.radius, -0.05 - 0.45 * sunk);
-            // The dead dull quickly, so that the living stand out among them.
-            let dulled = if death.burning { Vec3::splat(0.08) } else { vec3(0.34, 0.22, 0.2) };
-            let tint = tint(breed, death.id) * Vec3::ONE.lerp(dulled, smoothstep(0.1, 1.5, age));
+            let place = place(position, heading, death.radius, -0.05 - 0.45 * sunk);
             let glow = FLASH * (smoothstep(0.1, 0.0, age) * moment.view.flashes);
             let body = moment.models.body(breed.species).death.once(age / FALL_SECONDS).at(place);
             // The key that it had in life keeps its motion continuous.
             stage.show(("creature", death.id), Instance { tint, glow, ..body });
             if age < FALL_SECONDS {
                 let size = Vec2::splat(death.radius * METRES_PER_UNIT * 2.0 * (1.0 - age / FALL_SECONDS));
-                moment.blob_shadow(stage, ("creature shadow", death.id), death.position + slide, death.heading, size);
+                moment.blob_shadow(stage, ("creature shadow", death.id), position, death.heading, size);
             }
         }
     }

@@ -124,6 +124,9 @@ fn shine_event(stage: &mut Stage, moment: &Moment, Happening { event, id, age }:
         }
         Event::Explosion { position, radius, nuclear } => {
             shine_blast(stage, id, position, radius * METRES_PER_UNIT, age * if nuclear { 1.0 } else { 2.0 }, flashes);
+            if nuclear {
+                shine_shell(stage, id, position, radius * METRES_PER_UNIT, age, flashes);
+            }
         }
         _ => {}
     }
@@ -138,7 +141,12 @@ fn shine_blast(stage: &mut Stage, id: u32, position: Vec2, radius: f32, age: f32
     let (risen, color) = (smoothstep(0.0, 0.8, age), vec3(1.0, 0.52, 0.11));
     let (height, candela) = (1.3 + radius * (0.1 + 0.2 * risen), (50.0 + 5.0 * radius * radius) * envelope * flashes);
     stage.shine(("blast", id), lamp(to_world(position, height), 0.2 + 0.1 * radius * risen, color, candela));
-    let ring_radius = radius * (1.0 - (-6.0 * age).exp());
+}
+
+/// A ring of light that rides on a nuke's shell.
+fn shine_shell(stage: &mut Stage, id: u32, position: Vec2, radius: f32, age: f32, flashes: f32) {
+    let (spread, strength) = super::effects::shell(age);
+    let ring_radius = radius * spread;
     let shell = LightShape::Ring { center: to_world(position, 0.7), axis: Vec3::Y, ring_radius, radius: 0.3 };
-    stage.shine(("shell", id), ranged(shell, color, candela * 0.35 * smoothstep(0.5, 0.0, age)));
+    stage.shine(("shell", id), ranged(shell, vec3(1.0, 0.65, 0.3), 2.5 * radius * ring_radius * strength * flashes));
 }

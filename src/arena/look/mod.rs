@@ -6,6 +6,7 @@ mod art;
 mod bonuses;
 mod camera;
 mod creatures;
+mod effects;
 mod lights;
 mod models;
 mod players;
@@ -18,12 +19,14 @@ mod tests;
 use std::collections::VecDeque;
 
 use alizarin::scene::{Instance, Scene};
+use alizarin::{Mode, Settings};
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 
 pub use art::emblems;
 pub use camera::Lens;
 use camera::Rig;
 use creatures::Corpses;
+use effects::Aftermath;
 use models::Models;
 pub use players::PLAYER_COLORS;
 use stage::{Key, Stage};
@@ -58,6 +61,8 @@ pub struct View {
     pub aspect_ratio: f32,
     /// No rays will be traced, so shadows are blobs.
     pub classic: bool,
+    /// The renderer solves smoke, so no sprites stand in for it.
+    pub fluid_smoke: bool,
     /// Scales the camera's shake.
     pub shake: f32,
     /// Scales flashes and flicker.
@@ -71,7 +76,14 @@ pub struct View {
 impl View {
     /// The last tick, with everything on.
     pub fn new(aspect_ratio: f32, classic: bool) -> Self {
-        Self { blend: 1.0, aspect_ratio, classic, shake: 1.0, flashes: 1.0, deserted: false, idle: 0.0 }
+        let fluid_smoke = !classic;
+        Self { blend: 1.0, aspect_ratio, classic, fluid_smoke, shake: 1.0, flashes: 1.0, deserted: false, idle: 0.0 }
+    }
+
+    /// The same, for a renderer with these settings.
+    pub fn of(aspect_ratio: f32, settings: &Settings) -> Self {
+        let view = Self::new(aspect_ratio, settings.mode == Mode::Classic);
+        Self { fluid_smoke: view.fluid_smoke && settings.smoke, ..view }
     }
 }
 
@@ -81,6 +93,7 @@ pub struct Look {
     daylight: Daylight,
     rig: Rig,
     corpses: Corpses,
+    aftermath: Aftermath,
     /// The latest events, each with a number and the time at which its tick began.
     recent: VecDeque<(Event, u32, f64)>,
     events_seen: u32,
@@ -91,8 +104,8 @@ impl Look {
     pub fn new(game: &Game, daylight: Daylight) -> Self {
         let mut stage = Stage::default();
         let models = Models::bake(&mut stage.scene);
-        let (rig, corpses, recent) = Default::default();
-        let mut look = Self { stage, models, daylight, rig, corpses, recent, events_seen: 0 };
+        let (rig, corpses, aftermath, recent) = Default::default();
+        let mut look = Self { stage, models, daylight, rig, corpses, aftermath, recent, events_seen: 0 };
         look.observe(game);
         look
     }
@@ -113,6 +126,7 @@ impl Look {
         }
         self.rig.observe(game);
         self.corpses.observe(game);
+        self.aftermath.observe(game, &mut self.stage.scene, &self.models.effects);
     }
 
     /// The scene of the game that was last observed.
@@ -122,6 +136,7 @@ impl Look {
         let clock = game.clock + f64::from(view.idle - (1.0 - view.blend) * game.step_seconds);
         let moment = Moment { game, view, clock, daylight: *daylight, models, recent };
         stage.scene.camera = self.rig.camera(&moment);
+        self.aftermath.draw(stage, &moment);
         setting::draw(stage, &moment);
         self.corpses.draw(stage, &moment);
         if !view.deserted {
@@ -129,7 +144,9 @@ impl Look {
             players::draw(stage, &moment);
             bonuses::draw(stage, &moment);
             lights::shine(stage, &moment);
-            sprites::draw(stage, &moment);
+            if view.classic {
+                sprites::draw(stage, &moment);
+            }
         }
         stage.end_frame();
         &stage.scene

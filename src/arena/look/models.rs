@@ -2,12 +2,14 @@
 
 use std::collections::HashMap;
 
+use alizarin::scene::effects::Flesh;
 use alizarin::scene::{AlphaMode, Handle, Instance, Material, Mesh, Scene, Sheen, Texture, TextureRef, Wrap};
 use glam::{Affine2, Affine3A, UVec2, Vec2, Vec3, Vec4};
 
 use super::art::soldier::{self, Gun};
 use super::art::species::{self, Gait};
 use super::art::{emblems, props, terrain};
+use super::effects;
 use super::setting::FENCE_SPAN;
 use crate::arena::sim::{BonusKind, Species};
 
@@ -17,9 +19,9 @@ const DEATH_POSES: usize = 10;
 /// A mesh with its material.
 #[derive(Clone, Copy)]
 pub struct Model {
-    mesh: Handle<Mesh>,
-    material: Handle<Material>,
-    group: &'static str,
+    pub mesh: Handle<Mesh>,
+    pub material: Handle<Material>,
+    pub group: &'static str,
 }
 
 impl Model {
@@ -32,6 +34,10 @@ impl Model {
 pub struct Animation(Vec<Model>);
 
 impl Animation {
+    pub fn poses(&self) -> &[Model] {
+        &self.0
+    }
+
     /// The pose after a number of whole and part cycles.
     pub fn looped(&self, cycles: f32) -> Model {
         self.0[(cycles.rem_euclid(1.0) * self.0.len() as f32) as usize % self.0.len()]
@@ -71,6 +77,7 @@ pub struct Models {
     pub ring: Model,
     /// A black, level, soft-edged spot of radius 1: a blob shadow, or with a glow, a sprite.
     pub spot: Model,
+    pub effects: effects::Art,
 }
 
 impl Models {
@@ -79,10 +86,13 @@ impl Models {
         let stone = textured(scene, terrain::weathering_textures(), 0.75, Wrap::Repeat, 0.5);
         let soft_spot = scene.textures.add(soft_spot());
         let mut material = |material| scene.materials.add(material);
-        let hide = material(Material { roughness: 0.42, normal_scale: 0.7, ..stone.clone() });
+        // Sheen is the rim that a light behind a creature gives it.
+        let (sheen, flesh) =
+            (Sheen { color: Vec3::splat(0.22), roughness: 0.45, ..Sheen::default() }, Flesh { depth: 0.16, heat: 0.0 });
+        let hide = material(Material { roughness: 0.42, normal_scale: 0.7, sheen, flesh, ..stone.clone() });
         let carrion = material(Material { roughness: 0.85, ..stone.clone() });
-        let (soil, stone) = (material(soil), material(stone));
-        let grass = material(Material { double_sided: true, ..Material::matte(Vec3::ONE) });
+        let (soil, stone) = (material(Material { ground: true, ..soil }), material(stone));
+        let grass = material(Material { double_sided: true, ground: true, ..Material::matte(Vec3::ONE) });
         let sheen = Sheen { color: Vec3::splat(0.25), roughness: 0.5, ..Sheen::default() };
         let cloth = material(Material { sheen, ..Material::dielectric(Vec3::ONE, 0.8) });
         let enamel = material(Material::dielectric(Vec3::ONE, 0.33));
@@ -120,7 +130,6 @@ impl Models {
             snags: [1, 2].map(|seed| add(props::snag(seed), stone, "ground")),
             fence_post: add(props::fence_post(FENCE_SPAN), stone, "ground"),
             mast: add(props::mast(), stone, "ground"),
-            bodies,
             running_legs,
             standing_legs: add(soldier::legs(None), cloth, "players"),
             torso: add(soldier::torso(), cloth, "players"),
@@ -131,6 +140,8 @@ impl Models {
             ball: add(ball(10), black, "bonuses"),
             ring: add(ring(), black, "players"),
             spot: add(Mesh::plane(Vec2::splat(2.0)), veil, "ground"),
+            effects: effects::Art::bake(scene, &bodies),
+            bodies,
         }
     }
 

@@ -9,12 +9,22 @@ use super::art::soldier::{CYCLE_LENGTH, GUN_MOUNT, Gun};
 use super::lights::lamp;
 use super::{METRES_PER_UNIT, Moment, Stage, facing, to_world};
 use crate::arena::Daylight;
-use crate::arena::sim::{BonusKind, Event, MAX_PLAYERS, Player};
+use crate::arena::sim::{BonusKind, Event, MAX_PLAYERS, Player, first_obstacle};
 
 /// Each player's colour, as sRGB `0xRRGGBB`.
 pub const PLAYER_COLORS: [u32; MAX_PLAYERS] = [0xf04438, 0x3c9cff, 0xffc830, 0x50e080];
 /// Slower than this, in units a second, he stands.
 const STANDING_SPEED: f32 = 12.0;
+const SIGHT_REACH: f32 = 500.0;
+
+/// Where a laser sight starts and ends, if the player has one.
+pub fn sight(moment: &Moment, player: &Player) -> Option<[Vec2; 2]> {
+    (moment.game.progress.traits.laser_sight > 0.0).then(|| {
+        let muzzle = moment.between(player.previous, player.position) + player.muzzle() - player.position;
+        let reach = first_obstacle(&moment.game.obstacles, muzzle, player.heading, SIGHT_REACH).unwrap_or(SIGHT_REACH);
+        [muzzle, muzzle + player.heading * reach]
+    })
+}
 
 pub fn draw(stage: &mut Stage, moment: &Moment) {
     for (index, player) in moment.game.players.iter().enumerate() {

@@ -7,6 +7,7 @@ use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::art::noise::{clouds, hash};
 use super::art::{props, terrain};
+use super::effects::draw_campfire;
 use super::lights::lamp;
 use super::{HALF_WIDTH, METRES_PER_UNIT, Moment, Stage, facing, to_world};
 use crate::arena::Daylight;
@@ -73,7 +74,10 @@ fn draw_obstacles(stage: &mut Stage, moment: &Moment) {
 
 fn draw_fire(stage: &mut Stage, moment: &Moment, index: u32, at: Vec3) {
     const TONGUES: u32 = 10;
-    for tongue in index * TONGUES..(index + 1) * TONGUES {
+    if !moment.view.classic {
+        draw_campfire(stage, moment, index, at);
+    }
+    for tongue in (index * TONGUES..(index + 1) * TONGUES).filter(|_| moment.view.classic) {
         let age = (moment.cycles(1.7) + tongue as f32 / TONGUES as f32).fract();
         let stray = Vec2::from_angle(tongue as f32 * 2.4) * 0.17 * (1.0 - 0.6 * age);
         let center = at + vec3(stray.x + 0.2 * age * age, age * 1.1 - 0.25, stray.y);

@@ -1,16 +1,22 @@
-//! Shots, flashes, lightning and blasts as glowing shapes and stamped sprites.
+//! Classic mode's shots, flashes, lightning and blasts, as glowing shapes and stamped sprites.
 
 use alizarin::scene::Instance;
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 
 use super::art::noise::{hash, smoothstep};
 use super::lights::{AFTERGLOW_SECONDS, Glow, family_color};
-use super::{Happening, METRES_PER_UNIT, Moment, SHOT_HEIGHT, Stage, facing, to_world};
-use crate::arena::sim::{BonusKind, Event, Family, first_obstacle};
+use super::{Happening, METRES_PER_UNIT, Moment, SHOT_HEIGHT, Stage, facing, players, to_world};
+use crate::arena::sim::{BonusKind, Event, Family};
 
 /// A thing's parts take consecutive keys.
 const PARTS: u32 = 8;
-const SIGHT_REACH: f32 = 500.0;
+
+/// A soft spot that faces the camera.
+pub fn puff(stage: &Stage, moment: &Moment, center: Vec3, radius: f32, glow: Vec3, opacity: f32) -> Instance {
+    let rotation = stage.scene.camera.rotation * Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
+    let place = Affine3A::from_scale_rotation_translation(Vec3::splat(radius.max(1e-3)), rotation, center);
+    Instance { glow, opacity, casts_shadow: false, ..moment.models.spot.at(place) }
+}
 
 struct Painter<'a> {
     stage: &'a mut Stage,
@@ -37,11 +43,8 @@ impl Painter<'_> {
         self.show(Instance { glow, ..self.moment.models.ball.at(place) });
     }
 
-    /// A soft spot that faces the camera.
     fn puff(&mut self, center: Vec3, radius: f32, glow: Vec3, opacity: f32) {
-        let rotation = self.stage.scene.camera.rotation * Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
-        let place = Affine3A::from_scale_rotation_translation(Vec3::splat(radius.max(1e-3)), rotation, center);
-        self.show(Instance { glow, opacity, ..self.moment.models.spot.at(place) });
+        self.show(puff(self.stage, self.moment, center, radius, glow, opacity));
     }
 
     fn shot(&mut self, family: Family, origin: Vec2, head: Vec2, heading: Vec2, size: f32) {
@@ -112,15 +115,8 @@ pub fn draw(stage: &mut Stage, moment: &Moment) {
     moment.happenings().for_each(|happening| painter.event(happening));
     for (index, player) in game.players.iter().enumerate().filter(|(_, player)| player.is_alive()) {
         let position = moment.between(player.previous, player.position);
-        if game.progress.traits.laser_sight > 0.0 {
-            let muzzle = position + player.muzzle() - player.position;
-            let reach = first_obstacle(&game.obstacles, muzzle, player.heading, SIGHT_REACH).unwrap_or(SIGHT_REACH);
-            painter.begin("sight", index as u32).streak(
-                muzzle,
-                muzzle + player.heading * reach,
-                0.012,
-                vec3(2.0, 0.03, 0.02),
-            );
+        if let Some([muzzle, end]) = players::sight(moment, player) {
+            painter.begin("sight", index as u32).streak(muzzle, end, 0.012, vec3(2.0, 0.03, 0.02));
         }
         let shield = game.seconds_left(BonusKind::Shield, index).min(1.0);
         if shield > 0.0 {

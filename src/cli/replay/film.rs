@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use alizarin::glam::UVec2;
-use alizarin::{Mode, Options, Renderer, Settings};
+use alizarin::{Options, Renderer, Settings};
 use anyhow::Result;
 use clap::Args;
 
@@ -96,7 +96,7 @@ impl Film {
     /// Plays to a tick, and draws only that one.
     pub fn draw(&mut self, tick: u32) -> Result<()> {
         let size = self.renderer.size().as_vec2();
-        let view = View::new(size.x / size.y, self.renderer.settings.mode == Mode::Classic);
+        let view = View::of(size.x / size.y, &self.renderer.settings);
         {
             puffin::profile_scope!("frame");
             self.playback.seek(tick, |game| self.spectacle.observe(game))?;

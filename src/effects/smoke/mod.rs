@@ -5,9 +5,9 @@ mod solver;
 #[cfg(test)]
 mod tests;
 
-use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles, vec3};
 pub use show::veil;
-use solver::Solver;
+use solver::{Solver, Weather};
 
 use super::{Square, blank_image};
 use crate::error::Result;
@@ -76,9 +76,8 @@ impl SmokeField {
                 if was_clear {
                     solver.clear(&mut graph.commands);
                 }
-                let breeze = smoke.breeze * cells_a_metre(smoke) / STEPS_A_SECOND as f32;
-                let kept = kept(smoke, self.clear_step - step);
-                graph.scope("smoke-step", |graph| solver.step(graph, &events(smoke, square, step), breeze, kept))?;
+                let weather = weather(smoke, step, self.clear_step - step);
+                graph.scope("smoke-step", |graph| solver.step(graph, &events(smoke, square, step), weather))?;
             }
         }
         Ok(())
@@ -118,10 +117,15 @@ fn cells_a_metre(smoke: &Smoke) -> f32 {
     SMOKE_CELLS as f32 / smoke.size
 }
 
-fn kept(smoke: &Smoke, steps_left: i64) -> Vec3 {
+fn weather(smoke: &Smoke, step: i64, steps_left: i64) -> Weather {
     let rates = vec3(smoke.thinning, smoke.thinning * LINGERING, smoke.thinning + COOLING);
     let fade = if steps_left <= FADING_STEPS { 1.0 - 1.0 / steps_left as f32 } else { 1.0 };
-    (-rates / STEPS_A_SECOND as f32).exp() * fade
+    Weather {
+        breeze: smoke.breeze * cells_a_metre(smoke) / STEPS_A_SECOND as f32,
+        kept: (-rates / STEPS_A_SECOND as f32).exp() * fade,
+        // Around a wide circle, which keeps the numbers small however long the run.
+        drift: DVec2::from_angle(step as f64 * 3e-4).as_vec2() * 200.0,
+    }
 }
 
 /// A step's own events, and the fronts of recent blasts.

@@ -11,6 +11,15 @@ use crate::graph::{Bundle, Graph, Pass};
 
 pub const CELLS: UVec2 = UVec2::splat(SMOKE_CELLS);
 
+/// What holds for every cell in one step.
+pub struct Weather {
+    pub breeze: Vec2,
+    /// The share of ordinary smoke, of lingering smoke and of heat that outlasts it.
+    pub kept: Vec3,
+    /// How far the billows that are shown have moved.
+    pub drift: Vec2,
+}
+
 pub struct Solver {
     pub velocity: Image,
     pub amounts: Image,
@@ -26,8 +35,10 @@ pub struct Solver {
 
 impl Solver {
     pub fn new(commands: &mut Commands) -> Result<Self> {
-        let pyramid = |name| Image::new(commands.gpu(), name, CELLS + UVec2::X * SMOKE_CELLS / 2, Format::R32Float);
-        let (divergence, pressure) = (pyramid("smoke divergence")?, pyramid("smoke pressure")?);
+        let pyramid = |name, copies: u32| {
+            Image::new(commands.gpu(), name, CELLS * UVec2::new(3, 2 * copies) / 2, Format::R32Float)
+        };
+        let (divergence, pressure) = (pyramid("smoke divergence", 1)?, pyramid("smoke pressure", 2)?);
         let mut field = |name, format| blank_image(commands, name, SMOKE_CELLS, format);
         Ok(Self {
             velocity: field("smoke velocity", Format::Rgba16Float)?,
@@ -46,8 +57,8 @@ impl Solver {
         [&self.velocity, &self.amounts].into_iter().for_each(|field| commands.clear_image(field));
     }
 
-    /// `kept` is the share of ordinary smoke, of lingering smoke and of heat that outlasts the step.
-    pub fn step(&mut self, graph: &mut Graph, events: &[SmokeEventData], breeze: Vec2, kept: Vec3) -> Result<()> {
+    pub fn step(&mut self, graph: &mut Graph, events: &[SmokeEventData], weather: Weather) -> Result<()> {
+        let Weather { breeze, kept, drift } = weather;
         self.advect(graph, events, breeze)?;
         self.solve_pressure(graph)?;
         self.project(graph)?;
@@ -59,7 +70,7 @@ impl Solver {
                 .with(self)
                 .read("smoke_amounts", from)
                 .write("transported", to)
-                .constants(SmokeTransportConstants { axis, kept })
+                .constants(SmokeTransportConstants { axis, kept, drift })
                 .dispatch(CELLS)?;
         }
         Ok(())
@@ -77,13 +88,12 @@ impl Solver {
 
     /// The levels of 80 cells across and fewer are too small to be worth a dispatch each.
     pub(super) fn solve_pressure(&self, graph: &mut Graph) -> Result<()> {
-        let finest = PRESSURE_COARSEST as i32;
-        for (first_phase, last_phase, threads) in [
-            (1 - finest, 1 - finest, CELLS / 4),
-            (2 - finest, finest - 2, UVec2::ONE),
-            (finest - 1, finest - 1, CELLS / 4),
-            (finest, finest, CELLS / 2),
-        ] {
+        let (coarsest, sweeps) = (PRESSURE_COARSEST as i32, PRESSURE_SWEEPS as i32);
+        let first_sweep = |level: i32| (coarsest - level) * sweeps;
+        let coarse = [(1 - coarsest, 1 - coarsest, CELLS / 4), (2 - coarsest, first_sweep(1) - 1, UVec2::ONE)];
+        let fine =
+            (first_sweep(1)..first_sweep(-1)).map(|phase| (phase, phase, CELLS >> (coarsest + 1 - phase / sweeps)));
+        for (first_phase, last_phase, threads) in coarse.into_iter().chain(fine) {
             let constants = SmokePressureConstants { first_phase, last_phase };
             graph.pass("smoke-pressure", &shaders::SMOKE_PRESSURE).with(self).constants(constants).dispatch(threads)?;
         }

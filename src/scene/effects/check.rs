@@ -52,6 +52,7 @@ impl Effects {
 impl Glow {
     fn check(&self) -> Checked {
         non_negative("its radiance", self.radiance.as_ref())?;
+        non_negative("its reflection gain", &[self.reflection_gain])?;
         fraction("its whiteness", &[self.whiteness])?;
         let (ends, radius) = match self.shape {
             GlowShape::Ball { center, radius } | GlowShape::Bubble { center, radius } => ([center; 2], radius),
@@ -92,7 +93,7 @@ impl PressureFront {
 
 impl Ground {
     fn check(&self) -> Checked {
-        point("its centre", self.center.extend(0.0))?;
+        point("its centre", self.center.extend(self.level))?;
         within("its size", &[self.size], SMALLEST_SQUARE, limits::COORDINATE)?;
         within("its resolution", &[self.resolution as f32], 1.0, MOST_GROUND_TEXELS)
     }

@@ -63,7 +63,7 @@ pub enum GlowShape {
         /// Its size.
         radius: f32,
     },
-    /// A churning ball of fire, which reddens toward its edge.
+    /// A churning ball of fire, which reddens toward its edge. It partly hides the world and earlier flames.
     Flame {
         /// Its centre.
         center: Vec3,
@@ -78,8 +78,8 @@ pub enum GlowShape {
 
 /// Light in the air, added to the picture after anti-aliasing, so that it is crisp and leaves no trail.
 ///
-/// Surfaces in front of it hide it. It lights nothing: a [`Light`](crate::scene::Light) of the same shape does that,
-/// and gives it a reflection.
+/// Surfaces in front of it hide it, and wet [`Ground`](super::Ground) mirrors it. It lights nothing: a
+/// [`Light`](crate::scene::Light) of the same shape does that.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Glow {
     /// Where it is.
@@ -90,12 +90,14 @@ pub struct Glow {
     pub whiteness: f32,
     /// It shows only where there is smoke to scatter it, as a laser does.
     pub needs_smoke: bool,
+    /// Scales its image in wet ground. Physically, 1.
+    pub reflection_gain: f32,
 }
 
 impl Glow {
     /// A glow of one colour throughout.
     pub fn new(shape: GlowShape, radiance: Vec3) -> Self {
-        Self { shape, radiance, whiteness: 0.0, needs_smoke: false }
+        Self { shape, radiance, whiteness: 0.0, needs_smoke: false, reflection_gain: 1.0 }
     }
 }
 

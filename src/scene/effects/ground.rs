@@ -81,6 +81,8 @@ pub struct Ground {
     pub center: Vec2,
     /// Its side, in metres.
     pub size: f32,
+    /// The height at which most of it lies. Only what is wet near this height mirrors glows.
+    pub level: f32,
     /// Texels along a side, from 1 to 4096. Each takes 16 bytes.
     pub resolution: u32,
     /// For [`Deposit::Remains`].
@@ -91,10 +93,10 @@ pub struct Ground {
 }
 
 impl Ground {
-    /// Clean ground, 1024 texels across.
+    /// Clean ground at height 0, 1024 texels across.
     pub fn new(center: Vec2, size: f32) -> Self {
         let (textures, warm_spots, marks) = Default::default();
-        Self { center, size, resolution: 1024, textures, warm_spots, marks }
+        Self { center, size, level: 0.0, resolution: 1024, textures, warm_spots, marks }
     }
 
     /// Makes a mark, which is fresh at a time on the effects' clock. An error changes nothing.

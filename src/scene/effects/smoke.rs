@@ -60,7 +60,7 @@ pub struct Smoke {
     pub center: Vec3,
     /// Its side, in metres.
     pub size: f32,
-    /// How tall the thickest column grows, in metres. The thinnest is half as tall.
+    /// How tall the thickest column grows, in metres. Thin smoke hangs at a third of this.
     pub height: f32,
     /// The share of light that it scatters instead of absorbing.
     pub albedo: Vec3,

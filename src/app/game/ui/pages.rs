@@ -98,6 +98,7 @@ impl<'a> Sheet<'a> {
         menu.slider("Volume", &mut options.volume, 0.0..=1.0);
         menu.slider("Screen shake", &mut options.shake, 0.0..=1.0);
         menu.toggle("Reduced flashes", &mut options.reduced_flashes);
+        menu.toggle("Fluid smoke", &mut options.fluid_smoke);
         menu.gap();
         buttons(&mut menu, [("Keys", Choice::Open(Page::Keys(None))), ("Back", Choice::Back)])
     }

@@ -1,0 +1,116 @@
+//! Draws the moments into a folder.
+
+use std::path::Path;
+
+use alizarin::glam::UVec2;
+use alizarin::{Mode, Options, Renderer};
+use anyhow::Result;
+use clap::Args;
+use clap::builder::PossibleValuesParser;
+
+use super::moments::{MOMENTS, Moment};
+use super::{Picture, SUMMARY, Summary};
+use crate::app::{game, name_of, picture};
+use crate::arena::look::{Look, View};
+use crate::arena::sim::TICKS_PER_SECOND;
+use crate::cli::drawing::{Drawing, one_of};
+use crate::cli::progress::Progress;
+use crate::cli::stats::Stopwatch;
+use crate::files::{create_folder, write_atomically};
+
+/// Smoke is only solved by frames, so tiny ones are drawn this often through this many ticks before a moment.
+const SMOKE_INTERVAL: u32 = 50;
+const SMOKE_TICKS: u32 = 5 * TICKS_PER_SECOND;
+const SMOKE_FRAME: UVec2 = UVec2::new(16, 9);
+
+#[derive(Args)]
+pub struct Shooting {
+    /// Only these moments
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(MOMENTS.iter().map(|moment| moment.name)))]
+    only: Vec<String>,
+    /// A picture of each moment is saved in each of these
+    #[arg(long, value_name = "MODE,...", value_delimiter = ',', default_value = "classic,rtx")]
+    #[arg(value_parser = one_of(&[Mode::Classic, Mode::Rtx]))]
+    modes: Vec<Mode>,
+    /// Ticks to draw before a moment, so that the lighting has settled
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u32).range(1..=600))]
+    history: u32,
+    /// Also save these ticks, counted from each moment, to see it move
+    #[arg(long, value_name = "TICKS", value_delimiter = ',', value_parser = clap::value_parser!(u32).range(1..=3600))]
+    after: Vec<u32>,
+    #[command(flatten)]
+    drawing: Drawing,
+}
+
+impl Shooting {
+    /// Runs `shoot` with the game's own settings, whatever this player has chosen, under the flags.
+    pub fn run<T>(&self, shoot: impl FnOnce(&Options) -> Result<T>) -> Result<T> {
+        self.drawing.run(game::Options::default().settings(), shoot)
+    }
+
+    pub fn capture(&self, options: &Options, folder: &Path) -> Result<Summary> {
+        create_folder(folder)?;
+        let size = self.drawing.size.unwrap_or(UVec2::new(1280, 720));
+        let (mut renderer, mut look, mut pictures) = (Renderer::offscreen(size, options)?, None, Vec::new());
+        let moments =
+            MOMENTS.iter().filter(|moment| self.only.is_empty() || self.only.iter().any(|name| name == moment.name));
+        let shots: Vec<_> = moments.flat_map(|moment| self.modes.iter().map(move |&mode| (moment, mode))).collect();
+        let progress = Progress::new("capturing");
+        for (done, &(moment, mode)) in shots.iter().enumerate() {
+            progress.set(done, shots.len());
+            renderer.settings.mode = mode;
+            for offset in [0].into_iter().chain(self.after.iter().copied()) {
+                let suffix = if offset > 0 { format!("+{offset}") } else { String::new() };
+                let name = format!("{}-{}{suffix}", moment.name, name_of(&mode));
+                let gpu_ms = self.draw(&mut renderer, &mut look, moment, moment.tick + offset, size)?;
+                picture::save(&mut renderer, &folder.join(format!("{name}.png")))?;
+                pictures.push(Picture { name, gpu_ms });
+            }
+        }
+        renderer.settings.mode = Mode::Rtx;
+        let status = renderer.status();
+        let summary = Summary { device: status.device.name.clone(), tracer: name_of(&status.tracer), pictures };
+        write_atomically(&folder.join(SUMMARY), format!("{:#}\n", serde_json::to_value(&summary)?).as_bytes())?;
+        Ok(summary)
+    }
+
+    /// Plays a moment's run up to a tick. Returns the median GPU time of the frames that lead to it.
+    fn draw(
+        &self,
+        renderer: &mut Renderer,
+        look: &mut Option<Look>,
+        moment: &Moment,
+        last: u32,
+        size: UVec2,
+    ) -> Result<f64> {
+        let mut game = moment.start()?;
+        let look = look.get_or_insert_with(|| Look::new(&game, moment.daylight));
+        look.set_daylight(moment.daylight);
+        look.observe(&game);
+        let view = View::of(size.x as f32 / size.y as f32, &renderer.settings);
+        let first = last.saturating_sub(self.history);
+        renderer.resize(SMOKE_FRAME)?;
+        while game.tick < first {
+            moment.step(&mut game);
+            look.observe(&game);
+            if !view.classic && game.tick % SMOKE_INTERVAL == 0 && game.tick + SMOKE_TICKS > first {
+                renderer.render(look.draw(&game, view))?;
+            }
+        }
+        renderer.resize(size)?;
+        renderer.reset_history();
+        let mut stopwatch = Stopwatch::start();
+        loop {
+            renderer.render(look.draw(&game, view))?;
+            stopwatch.frame_rendered(renderer);
+            if game.tick == last {
+                break;
+            }
+            moment.step(&mut game);
+            look.observe(&game);
+        }
+        let passes = stopwatch.finish(renderer, look.scene(), &[])?.passes;
+        Ok(super::OUTER_MARKS.iter().filter_map(|mark| passes.get(mark)).map(|cost| cost.gpu_ms).sum())
+    }
+}
