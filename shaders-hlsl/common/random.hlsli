@@ -40,11 +40,12 @@ uint hilbert_index(uint2 pixel) {
 }
 
 // A Kronecker lattice over a Hilbert curve and time, so both a pixel's neighbours and its past spread evenly.
+// The steps of `xy` in time were found by a search for the least discrepancy over small blocks of both.
 // `xy` is one two-dimensional sample; `z` and `w` are each one-dimensional.
 float4 blue_noise(uint2 pixel, uint frame_index, uint stream) {
     uint index = hilbert_index(pixel) + ((pixel.x >> 6) + (pixel.y >> 6) * 131) * 4096;
     uint4 bits = index * uint4(0xC13FA9A9, 0x91E10DA5, 0x9E3779B9, 0x6A09E667)
-        + (frame_index + stream * 7919) * uint4(0x6A09E667, 0xBB67AE85, 0xC13FA9A9, 0x9E3779B9);
+        + (frame_index + stream * 7919) * uint4(0x892B6E1D, 0x5176504B, 0xC13FA9A9, 0x9E3779B9);
     return float4(to_unit(bits.x), to_unit(bits.y), to_unit(bits.z), to_unit(bits.w));
 }
 
@@ -56,7 +57,8 @@ float3 on_sphere(float2 u) {
     return float3(sqrt(saturate(1.0 - z * z)) * on_circle(u.x), z);
 }
 
-float3 cosine_direction(float3 normal, float2 u) { return mul(float3(in_disk(u), sqrt(1.0 - u.y)), basis_around(normal)); }
+// With no tangents, whose jumps would break up blue noise across neighbouring normals.
+float3 cosine_direction(float3 normal, float2 u) { return normalize(normal + 0.9999 * on_sphere(u)); }
 
 // Picks one of a stream of candidates in proportion to their weights, with a single random number.
 struct Chooser {

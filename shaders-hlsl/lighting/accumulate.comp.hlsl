@@ -12,7 +12,7 @@ struct AccumulateConstants {
 [[vk::push_constant]] ConstantBuffer<AccumulateConstants> constants;
 
 IMAGE(rg32ui, uint2) raw_direct;
-IMAGE(rg32ui, uint2) raw_bounces;
+IMAGE(rgba32ui, uint4) raw_bounces;
 IMAGE(rg32ui, uint2) raw_reflections;
 // Each holds the mean, and one sample's deviation.
 IMAGE(rgba16f, float4) direct_history;
@@ -21,10 +21,20 @@ IMAGE(rgba16f, float4) specular_history;
 IMAGE(rgba16f, float4) previous_direct_history;
 IMAGE(rgba16f, float4) previous_bounced_history;
 IMAGE(rgba16f, float4) previous_specular_history;
+// The mean and the deviation over time of `Samples::direct_level`.
+IMAGE(r32ui, uint) levels;
+IMAGE(r32ui, uint) previous_levels;
+// A `BounceShape`.
+IMAGE(rgba16f, float4) shape_history;
+IMAGE(rgba16f, float4) previous_shape_history;
 // Each signal's age, and how much the light here has lately changed.
 IMAGE(rgba16f, float4) ages;
 IMAGE(rgba16f, float4) previous_ages;
 IMAGE(rgba32ui, uint4) signals;
+IMAGE(r32ui, uint) bounce_shapes;
+
+static const float DIRECT_LAG = 0.1;
+static const float BOUNCE_LAG = 0.04;
 
 // The samples of one signal around a texel.
 struct Neighbourhood {
@@ -54,6 +64,8 @@ struct Samples {
     Neighbourhood rough_reflections;
     Neighbourhood reflections;
     float reflection_distance;
+    float direct_level; // a weighted sum of square roots, which one bright sample cannot sway
+    BounceShape bounce_shape; // a weighted sum
 };
 
 Samples gather(uint2 texel, Plane plane) {
@@ -67,13 +79,14 @@ Samples gather(uint2 texel, Plane plane) {
         [branch] if (frame.has_sampled_lights) {
             uint2 direct = raw_direct[neighbour];
             samples.direct.add(unpack_radiance(direct.x), weight, is_own);
+            samples.direct_level += sqrt(max3(unpack_radiance(direct.x))) * weight;
             samples.highlights.add(unpack_radiance(direct.y), weight, is_own);
         }
         [branch] if (frame.has_bounces && is_traced(neighbour, constants.bounce_interval)) {
-            uint2 bounce = raw_bounces[neighbour];
-            float2 weights = unpack_bounce_weights(bounce.y);
-            samples.bounces.add(unpack_radiance(bounce.x) * weights.x, weight, is_own);
-            samples.rough_reflections.add(unpack_radiance(bounce.x) * weights.y, weight, is_own);
+            Bounce bounce = unpack_bounce(raw_bounces[neighbour]);
+            samples.bounces.add(bounce.radiance * bounce.weights.x, weight, is_own);
+            samples.rough_reflections.add(bounce.radiance * bounce.weights.y, weight, is_own);
+            samples.bounce_shape += float4(bounce.slope * luminance(bounce.radiance), bounce.closeness) * bounce.weights.x * weight;
         }
         [branch] if (is_traced(neighbour, constants.reflection_interval)) {
             uint2 reflection = raw_reflections[neighbour];
@@ -93,6 +106,7 @@ struct Footprint {
     float trust;
 
     uint2 texel(uint corner) { return clamp(first + corner_offset(corner), 0, int2(frame.previous_lighting_extent) - 1); }
+    uint2 strongest_texel() { return texel(max(weights.x, weights.y) >= max(weights.z, weights.w) ? weights.y > weights.x : 2 + (weights.w > weights.z)); }
 };
 
 // DXC cannot pass an image with a format to a function.
@@ -129,6 +143,16 @@ float4 blend(float4 history, inout float age, float3 fresh, float3 local_mean, f
     return storable(float4(lerp(history.rgb, fresh, weight), sqrt(variance)));
 }
 
+// A shadow that comes or goes moves a neighbourhood's level by more than noise ever has, which cuts the history short.
+uint watch_level(uint packed, float level, inout float age) {
+    float2 usual = unpack_half2(packed);
+    float surprise = abs(level - usual.x) / (3.5 * usual.y + 0.03 * usual.x + 1e-4);
+    if (surprise > 1.0) age = min(age, 1.0 / square(square(surprise)));
+    float weight = 1.0 / (age + 1.0);
+    float deviation = age < 1.0 ? 0.15 * level : sqrt(lerp(square(usual.y), square(level - usual.x), min(weight, 0.2)));
+    return pack_half2(storable(float4(lerp(usual.x, level, weight), deviation, 0.0, 0.0)).xy);
+}
+
 // A flat glossy surface's reflection moves as if it lay behind the surface.
 Reprojection reproject_reflection(uint2 pixel, Pixel data, Reprojection past, float distance) {
     float sharpness = saturate(1.0 - 1.6 * data.surface.sharpest_roughness());
@@ -153,23 +177,26 @@ void main(uint2 texel : SV_DispatchThreadID) {
     GridChange change = grid_changes[grid_cell(data.surface.position + (blue_noise(texel, frame.index, 5).xyz - 0.5) * frame.grid_cell_size)];
     float4 age = READ_FOOTPRINT(footprint, previous_ages);
     age.w = max(change.all + 0.5 * change.occlusion, 0.6 * age.w);
-    age.xy = min(age.xy * footprint.trust, min(constants.most_age, float2(frames_to_keep(change.sampled + change.occlusion), frames_to_keep(age.w))));
+    age.xy = min(age.xy * footprint.trust, min(constants.most_age, float2(frames_to_keep(change.sampled + change.occlusion, DIRECT_LAG), frames_to_keep(age.w, BOUNCE_LAG))));
 
-    float4 direct = 0.0, bounced = 0.0;
+    float4 direct = 0.0, bounced = 0.0, shape = 0.0;
     [branch] if (frame.has_sampled_lights) {
+        levels[texel] = watch_level(previous_levels[footprint.strongest_texel()], samples.direct_level / samples.direct.total, age.x);
         direct = blend(READ_FOOTPRINT(footprint, previous_direct_history), age.x, samples.direct.own, samples.direct.mean(), samples.direct.variance(), 1.5);
     }
     [branch] if (frame.has_bounces) {
         bounced = READ_FOOTPRINT(footprint, previous_bounced_history);
+        shape = READ_FOOTPRINT(footprint, previous_shape_history);
         // The cache gains a bounce on each of its first frames, so those are soon forgotten.
         age.y = min(age.y, 0.6 * float(frame.history_length));
         [branch] if (samples.bounces.total > 0.0) {
             bounced = blend(bounced, age.y, samples.bounces.best_sample(), samples.bounces.mean(), samples.bounces.variance(), 4.0);
+            shape = lerp(shape, samples.bounce_shape / samples.bounces.total, 1.0 / age.y);
         }
     }
 
     Neighbourhood reflections = samples.rough_reflections;
-    float most_specular_age = min(constants.most_age, min(frames_to_keep(age.w), frames_to_keep(change.sampled)));
+    float most_specular_age = min(constants.most_age, min(frames_to_keep(age.w, BOUNCE_LAG), frames_to_keep(change.sampled, DIRECT_LAG)));
     [branch] if (samples.reflections.total > 0.0 && traces_reflection(data.surface)) {
         reflections = samples.reflections;
         Reprojection behind = reproject_reflection(pixel, data, past, samples.reflection_distance);
@@ -189,6 +216,8 @@ void main(uint2 texel : SV_DispatchThreadID) {
     direct_history[texel] = direct;
     bounced_history[texel] = bounced;
     specular_history[texel] = specular;
+    shape_history[texel] = storable(shape) - storable(-shape);
+    bounce_shapes[texel] = pack_bounce_shape(shape, bounced.rgb);
     ages[texel] = storable(age);
     Signals result = {direct.rgb, bounced.rgb, specular.rgb, float3(direct.a, bounced.a, specular.a) * rsqrt(max(age.xyz, 1.0))};
     signals[texel] = pack_signals(result);

@@ -1,7 +1,7 @@
 // Traces the diffuse bounce. It shades nothing: it notes the cache cell that it ends in, and reads that cell once
 // the cache has been updated.
 
-#include "lighting/cache.hlsli"
+#include "lighting/cache_lookup.hlsli"
 #include "lighting/path.hlsli"
 #include "lighting/signals.hlsli"
 
@@ -10,8 +10,10 @@ struct BounceConstants {
 };
 [[vk::push_constant]] ConstantBuffer<BounceConstants> constants;
 
-// The light found at once, and the cell's slot with the ray's two weights.
-IMAGE(rg32ui, uint2) raw_bounces;
+IMAGE(rgba32ui, uint4) raw_bounces;
+
+// About the filter's reach.
+static const float CLOSE_TEXELS = 20.0;
 
 void run(uint2 id) {
     uint2 texel = traced_texel(id, constants.interval);
@@ -27,21 +29,24 @@ void run(uint2 id) {
     float density = saturate(dot(direction, surface.normal)) / PI;
     float2 weights = float2(density, luminance(reflected.specular) / luminance(specular_scale(surface)));
     weights /= max(lerp(density, reflected.specular_density, specular_chance), 1e-9);
+    Bounce bounce = {0.0.xxx, NO_INDEX, weights, direction / max(PI * density, 0.25) - surface.normal * min(4.0 * PI * density, 1.0), 0.0};
     // A mapped normal can send a ray into its own surface.
-    direction -= 2.0 * min(dot(direction, surface.geometric_normal), 0.0) * surface.geometric_normal;
+    [branch] if (dot(direction, surface.geometric_normal) <= 0.0) {
+        raw_bounces[texel] = pack_bounce(bounce);
+        return;
+    }
 
     Hit hit = trace_closest(surface.ray_toward(direction), MASK_CASTING);
-    uint slot = NO_INDEX;
-    float3 radiance;
+    bounce.closeness = saturate(1.0 - hit.distance / (CLOSE_TEXELS * float(frame.lighting_stride) * pixel_footprint(data.depth)));
     [branch] if (hit.is_miss()) {
-        radiance = environment_radiance(direction, density);
+        bounce.radiance = environment_radiance(direction, density);
     } else {
         MaterialPoint at = material_point(hit, 0.0);
-        radiance = found_emission(hit, at, direction, density);
+        bounce.radiance = found_emission(hit, at, direction, density);
         Random random = random_for(texel, frame.index, 3);
         // A short ray gets a small cell, which keeps corners dark at any scale of scene.
-        float size = max(0.15 * hit.distance, 0.02 * data.depth);
-        [branch] if (frame.has_cache) slot = request_cell(hit, at.face, direction, size, 0.0, random);
+        float size = max(0.15 * hit.distance, 0.03 * data.depth);
+        [branch] if (frame.has_cache) bounce.slot = request_cell(hit, at.face, direction, size, 0.0, 0, random);
     }
-    raw_bounces[texel] = uint2(pack_radiance(radiance), min(slot, CACHE_CELLS) | pack_bounce_weights(weights));
+    raw_bounces[texel] = pack_bounce(bounce);
 }

@@ -1,8 +1,9 @@
 #pragma once
 // The world-space radiance cache: a hash table of cells, each sized to the rays that end in it.
 
-static const uint CACHE_CELLS = 65536;
-static const uint CACHE_MAX_REQUESTS = 262144;
+static const uint CACHE_CELLS = 131072;
+static const uint CACHE_MAX_UPDATES = 32768;
+static const uint CACHE_MAX_REQUESTS = 131072;
 // Lists are dispatched in rows of this length.
 static const uint CACHE_ROW = 64;
 
@@ -11,10 +12,12 @@ struct CacheCell {
     float3 bounced; // and from everything else; neither has its own emission
     float3 incoming; // the mean radiance that bounces onto it
     float age; // samples in those means
+    int checks; // updates since it was made, or -1 once a wall has been found in it
 };
 
 struct CacheLife {
-    float3 position;
+    float3 anchor;
+    uint has_wall;
     uint last_used;
     uint next_update;
     float unsettled; // how much its light has lately changed
@@ -34,4 +37,6 @@ struct CacheRequest {
 struct CacheCounts {
     uint requests;
     uint updates;
+    uint cells_in_use; // counted on this frame
+    uint cells_last_used;
 };

@@ -3,7 +3,7 @@
 #include "lighting/cache.hlsli"
 
 struct CacheScheduleConstants {
-    uint settled_interval; // frames between the updates of a cell that has settled
+    uint budget; // updates of settled cells on one frame
 };
 [[vk::push_constant]] ConstantBuffer<CacheScheduleConstants> constants;
 
@@ -17,11 +17,13 @@ void main(uint index : SV_DispatchThreadID) {
     InterlockedCompareExchange(cache_claims[request.slot], request.priority, 0, claim);
     if (claim != request.priority) return;
     cache_lives[request.slot].last_used = frame.index;
+    InterlockedAdd(cache_counts[0].cells_in_use, 1);
     if (cache_cells[request.slot].age < SETTLED_AGE || int(frame.index - cache_lives[request.slot].next_update) >= 0) {
         // Uneven waits keep cells that were born together from all falling due together.
-        cache_lives[request.slot].next_update = frame.index + 1 + (request.priority >> 1) % (2 * constants.settled_interval - 1);
+        float mean_wait = max(float(cache_counts[0].cells_last_used) / float(constants.budget) - 1.0, 0.0);
+        cache_lives[request.slot].next_update = frame.index + 1 + uint(2.0 * mean_wait * to_unit(hash(request.priority)) + 0.5);
         uint place;
         InterlockedAdd(cache_counts[0].updates, 1, place);
-        cache_updates[place] = request;
+        if (place < CACHE_MAX_UPDATES) cache_updates[place] = request;
     }
 }

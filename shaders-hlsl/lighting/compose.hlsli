@@ -5,7 +5,11 @@
 #include "lighting/signals.hlsli"
 
 IMAGE(rgba32ui, uint4) signals;
+IMAGE(r32ui, uint) bounce_shapes;
 IMAGE(rgba32ui, uint4) shadows;
+
+// As a share of the key lights' sum.
+static const float FAINTEST_EDGE = 0.25;
 
 // The four lighting texels around a pixel.
 struct Upsample {
@@ -52,9 +56,15 @@ PixelLight light_pixel(uint2 pixel, Pixel data, bool traces_shadow_edges) {
             corners[corner] = shadows[upsample.texels[corner]];
             if (upsample.is_on_surface[corner]) vote.add(corners[corner]);
         }
-        uint disputed = vote.disputed(), traced = traces_shadow_edges ? disputed & ~(any(upsample.is_on_surface) ? soft_key_lights() : 0) : 0;
+        uint disputed = vote.disputed(), traced = 0;
         settled = vote.most;
-        [branch] if (traces_shadow_edges) settled = trace_key_shadows(surface, settled, traced, blue_noise(pixel, frame.index, 1).xy);
+        // Only the edge that shows most is worth a ray, and only if it shows.
+        [branch] if (traces_shadow_edges && any(upsample.is_on_surface) && (disputed & ~soft_key_lights())) {
+            float4 strengths = select(vote.most != 0, key_light_strengths(surface), 0.0);
+            float4 edges = select((disputed & ~soft_key_lights() & uint4(1, 2, 4, 8)) != 0, strengths, 0.0);
+            traced = key_bits(edges >= max(max(max3(edges.xyz), edges.w), FAINTEST_EDGE * dot(strengths, 1.0) + 1e-20));
+            settled = trace_key_shadows(surface, settled, traced, blue_noise(pixel, frame.index, 1).xy);
+        }
         is_settled = ~disputed | traced;
     }
 
@@ -77,7 +87,8 @@ PixelLight light_pixel(uint2 pixel, Pixel data, bool traces_shadow_edges) {
     [unroll] for (uint corner = 0; corner < 4; corner++) {
         Signals filtered = unpack_signals(signals[upsample.texels[corner]]);
         result.direct.diffuse += filtered.light[DIRECT] * upsample.weights[corner];
-        result.bounced += filtered.light[BOUNCED] * upsample.weights[corner];
+        float relief = dot(unpack_bounce_shape(bounce_shapes[upsample.texels[corner]], 1.0).xyz, surface.normal);
+        result.bounced += filtered.light[BOUNCED] * max(1.0 + relief, 0.2) * upsample.weights[corner];
         result.reflected += filtered.light[SPECULAR] * upsample.weights[corner];
     }
     float3 ambient = ambient_radiance(surface.normal);

@@ -3,6 +3,7 @@
 #include "lighting/compose.hlsli"
 
 IMAGE(rgba16f, float4) fog_light;
+// The light, and its brightness with the surface's colour divided out.
 IMAGE(rgba16f, float4) composed;
 
 // Fog is smooth except across an edge in depth.
@@ -31,5 +32,5 @@ void run(uint2 pixel) {
         float clear = fog_transmittance(ray_from(ray.origin, ray.direction / metres_per_depth), data.first_depth * metres_per_depth);
         [branch] if (clear < 1.0) radiance = radiance * clear + upsampled_fog(pixel, data.first_depth) * (1.0 - clear);
     }
-    composed[pixel] = storable(float4(radiance, 1.0));
+    composed[pixel] = storable(float4(radiance, luminance(radiance) / (luminance(data.surface.diffuse + data.surface.f0) + 0.01)));
 }

@@ -41,5 +41,5 @@ void run(uint2 pixel) {
         else if (constants.view == VIEW_POSITION) value = frac(surface.position + 1e-3);
         else light = lighting_view(pixel, data);
     }
-    composed[pixel] = storable(float4(light + value * value * frame.pre_exposure, 1.0));
+    composed[pixel] = storable(float4(light + value * value * frame.pre_exposure, 0.0));
 }

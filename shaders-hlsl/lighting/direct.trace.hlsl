@@ -65,7 +65,7 @@ void run(uint2 texel) {
         reservoir.offer(surface, entry.light, entry.weight);
     }
     // An old reservoir knows nothing of a new light, and would water it down.
-    float most_confidence = min(MOST_CONFIDENCE, floor(0.25 * frames_to_keep(grid_changes[cell].sampled)));
+    float most_confidence = min(MOST_CONFIDENCE, floor(frames_to_keep(grid_changes[cell].sampled, 0.05)));
     [unroll] for (uint reused = 0; reused < 2; reused++) {
         uint light = earlier[reused].x & 0xFFFFFF;
         float confidence = min(float(earlier[reused].x >> 24), most_confidence);
@@ -76,7 +76,7 @@ void run(uint2 texel) {
     Lit lit = (Lit)0;
     float weight = storable(reservoir.unbiased_contribution_weight().xxxx / 1024.0).x * 1024.0;
     [branch] if (weight > 0.0) {
-        LightSample light = sample_light(lights[reservoir.light], surface.position, float3(u.xy, random.next()));
+        LightSample light = sample_light(lights[reservoir.light], surface.position, float3(u.xy, reservoir.chooser.u));
         light.illuminance *= weight;
         lit = unshadowed(surface, light, bool2(frame.has_bounces, traces_reflection(surface)));
         lit.specular /= specular_scale(surface);

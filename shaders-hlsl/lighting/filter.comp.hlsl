@@ -12,6 +12,9 @@ struct FilterConstants {
 
 IMAGE(rgba32ui, uint4) noisy_signals;
 IMAGE(rgba32ui, uint4) signals;
+IMAGE(rgba16f, float4) ages;
+IMAGE(r32ui, uint) noisy_bounce_shapes;
+IMAGE(r32ui, uint) bounce_shapes;
 
 // How many deviations apart two texels of each signal may be and still mix.
 static const float3 TOLERANCES = float3(3.0, 8.0, 3.0);
@@ -23,15 +26,21 @@ void main(uint2 texel : SV_DispatchThreadID) {
     Plane plane = plane_of(texel_pixel(texel), data);
     Signals center = unpack_signals(noisy_signals[texel]), flow = (Signals)0;
     float3 center_variances = center.deviations * center.deviations;
+    BounceShape shape = unpack_bounce_shape(noisy_bounce_shapes[texel], center.light[BOUNCED]), shape_flow = 0.0;
     float roughness = unpack_guide(guide[texel]).roughness;
     float lobe_tightness = 1.0 / (0.002 + 0.5 * square(square(roughness)) + 0.02 * roughness);
 
+    // A young history's idea of its own noise is poor, so it is filtered wider and stopped less.
+    float3 youth = 1.0 / (1.0 + 0.05 * ages[texel].xyz * ages[texel].xyz);
+    float3 tolerances = TOLERANCES * (1.0 + float3(1.0, 6.0, 3.0) * youth);
+    int step = constants.step + int(youth[BOUNCED] * float(constants.step - 1) * 1.5) * frame.has_bounces;
+
     // Wide steps turn and stretch their taps from texel to texel, or they would print a lattice.
-    int2 axis = int2(constants.step, 0);
+    int2 axis = int2(step, 0);
     [branch] if (constants.step > 2) {
         uint turn = hash(texel.x + (texel.y << 16) + frame.index * 0x9E3779B9);
-        axis.y = int(turn & 255) * constants.step / 256 - constants.step / 2;
-        axis.x -= int(turn >> 8 & 255) * constants.step / 1024;
+        axis.y = int(turn & 255) * step / 256 - step / 2;
+        axis.x -= int(turn >> 8 & 255) * step / 1024;
     }
 
     float3 flowed = 0.0, variances = 0.0;
@@ -41,19 +50,24 @@ void main(uint2 texel : SV_DispatchThreadID) {
         int2 place = int2(tap % 3, tap / 3) - 1, offset = axis * place.x + int2(-axis.y, axis.x) * place.y;
         Guide other = guide_at(int2(texel) + offset);
         float likeness = plane.likeness(float2(offset * int(frame.lighting_stride)), other) * (tap % 2 ? 0.7 : 0.5);
-        Signals neighbour = unpack_signals(likeness > 0.0 ? noisy_signals[int2(texel) + (likeness > 0.0 ? offset : 0)] : 0);
+        int2 source = int2(texel) + (likeness > 0.0 ? offset : 0);
+        Signals neighbour = unpack_signals(noisy_signals[source]);
+        BounceShape shape_gap = unpack_bounce_shape(noisy_bounce_shapes[source], neighbour.light[BOUNCED]) - shape;
         float3 neighbour_variances = neighbour.deviations * neighbour.deviations;
         float3 gaps;
         [unroll] for (uint gap = 0; gap < SIGNAL_COUNT; gap++) gaps[gap] = length_squared(neighbour.light[gap] - center.light[gap]);
-        float3 allowed = TOLERANCES * TOLERANCES * (center_variances + neighbour_variances), weights = allowed / (allowed + gaps);
+        float3 allowed = tolerances * tolerances * (center_variances + neighbour_variances), weights = allowed / (allowed + gaps);
         weights *= weights * likeness;
+        weights[BOUNCED] /= 1.0 + square(shape_gap.w * 2.0 * float(constants.step - 1) * square(1.0 - youth[BOUNCED]));
         weights[SPECULAR] *= saturate(1.0 - 4.0 * abs(roughness - other.roughness)) / (1.0 + saturate(1.0 - dot(plane.normal, other.normal)) * lobe_tightness);
         [unroll] for (uint signal = 0; signal < SIGNAL_COUNT; signal++) flow.light[signal] += (neighbour.light[signal] - center.light[signal]) * weights[signal];
+        shape_flow += shape_gap * weights[BOUNCED];
         variances += weights * weights * neighbour_variances;
         flowed += weights;
         total += likeness;
     }
     [unroll] for (uint signal = 0; signal < SIGNAL_COUNT; signal++) center.light[signal] += flow.light[signal] / total;
     center.deviations = sqrt(variances + (total - flowed) * (total - flowed) * center_variances) / total;
+    bounce_shapes[texel] = pack_bounce_shape(shape + shape_flow / total, center.light[BOUNCED]);
     signals[texel] = pack_signals(center);
 }

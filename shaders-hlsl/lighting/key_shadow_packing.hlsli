@@ -9,6 +9,8 @@ typedef uint4 KeyShadows;
 uint pack_shadow(float3 transmittance) { return pack_unorm2(transmittance.rg, 10) | pack_unorm(transmittance.b, 10) << 20; }
 float3 unpack_shadow(uint packed) { return float3(unpack_unorm2(packed, 10), unpack_unorm(packed, 20, 10)); }
 
+uint key_bits(bool4 lights) { return dot(uint4(lights), uint4(1, 2, 4, 8)); }
+
 // What the samples around a point say of its shadows.
 struct ShadowVote {
     KeyShadows least;
@@ -20,7 +22,7 @@ struct ShadowVote {
     }
 
     // A bit for each light. With no vote at all, every light is disputed.
-    uint disputed() { return dot(uint4(least != most), uint4(1, 2, 4, 8)); }
+    uint disputed() { return key_bits(least != most); }
 };
 
 ShadowVote no_votes() {

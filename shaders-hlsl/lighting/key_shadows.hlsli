@@ -6,17 +6,20 @@
 #include "lighting/neighbours.hlsli"
 #include "lighting/next_event.hlsli"
 
+// How much each key light would give a surface.
+float4 key_light_strengths(Surface surface) {
+    float4 strengths = 0.0;
+    [unroll] for (uint key = 0; key < MAX_KEY_LIGHTS; key++) {
+        [branch] if (key >= frame.key_light_count) break;
+        LightSample light = from_punctual(frame.key_lights[key], surface.position);
+        strengths[key] = max3(light.illuminance) * saturate(dot(light.direction, surface.geometric_normal));
+    }
+    return strengths;
+}
+
 // Replaces the shadows of the `wanted` lights with traced ones.
 KeyShadows trace_key_shadows(Surface surface, KeyShadows shadows, uint wanted, float2 u) {
-    shadows = select((wanted & uint4(1, 2, 4, 8)) != 0, 0, shadows);
-    [branch] if (wanted == 0) return shadows;
-    // Lights that cannot reach it are dropped first, so that neighbouring threads all trace on the same turn.
-    uint reaching = 0;
-    for (uint index = 0; index < frame.key_light_count; index++) {
-        LightSample light = from_punctual(frame.key_lights[index], surface.position);
-        if (max3(light.illuminance) > 0.0 && dot(light.direction, surface.geometric_normal) > 0.0) reaching |= 1u << index;
-    }
-    for (wanted &= reaching; wanted != 0; wanted &= wanted - 1) {
+    for (; wanted != 0; wanted &= wanted - 1) {
         uint key = firstbitlow(wanted);
         uint traced = pack_shadow(trace_shadow(surface, from_punctual(frame.key_lights[key], surface.position), u));
         shadows = select(key == uint4(0, 1, 2, 3), traced, shadows);

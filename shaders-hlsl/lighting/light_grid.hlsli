@@ -45,5 +45,5 @@ float light_importance(Surface surface, LightSample estimate) {
     return estimate.illuminance.x * cosine * (max3(surface.diffuse) + 0.02 + 0.25 * fresnel * highlight / max(surface.cos_view(), 0.3));
 }
 
-// The histories here should hold no more frames than this, or they would lag a change of this share on each frame.
-float frames_to_keep(float change) { return 0.2 / max(change, 1e-4); }
+// How many frames a history may hold before it lags by `share`, when the light changes by `change` on each.
+float frames_to_keep(float change, float share) { return share / max(change, 1e-5); }

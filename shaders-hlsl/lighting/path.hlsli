@@ -4,6 +4,9 @@
 #include "lighting/next_event.hlsli"
 #include "scene/material.hlsli"
 
+// Of light that goes straight through a solid.
+float3 medium_transmittance(uint material, float distance) { return exp(-(materials[material].absorption + materials[material].scattering) * distance); }
+
 // The materials of the solids that a path has entered and not left, innermost first.
 struct Media {
     uint3 inside;
@@ -12,7 +15,7 @@ struct Media {
     float3 transmittance(Shading arrival, float distance) {
         uint medium = inside.x == NO_INDEX && arrival.surface.is_solid && !arrival.is_front ? arrival.material : inside.x;
         [branch] if (!has_feature(FEATURE_TRANSLUCENCY) || medium == NO_INDEX) return 1.0;
-        return exp(-(materials[medium].absorption + materials[medium].scattering) * distance);
+        return medium_transmittance(medium, distance);
     }
 
     // Makes a solid's refraction relative to the solid around it.
@@ -87,10 +90,11 @@ Surface measure_cloudy_solid(inout Shading shading) {
             float thickness = (end - travelled) * across;
             Layer layer = scattering_layer(material.absorption * thickness, material.scattering * thickness);
             float3 echoes = 1.0 / max(1.0 - underside * layer.reflectance, 1e-4);
+            // A path that saw clearly through to a second layer would count its reflection again.
+            unscattered = travelled > 0.0 ? 0.0 : medium_transmittance(medium, end);
             reflectance += transmittance * transmittance * layer.reflectance * echoes;
             underside = layer.reflectance + layer.transmittance * layer.transmittance * underside * echoes;
             transmittance *= layer.transmittance * echoes;
-            unscattered *= exp(-(material.absorption + material.scattering) * (end - travelled));
             exit = lambertian(ray.at(end), at.face.normal() * (is_leaving ? 1.0 : -1.0), 2.0 * at.face.clearance(), 0.0);
         }
         medium = is_leaving || !is_cloudy ? NO_INDEX : at.material;

@@ -1,7 +1,7 @@
 #pragma once
 // Lighting a surface that has no place in the G-buffer.
 
-#include "lighting/cache.hlsli"
+#include "lighting/cache_lookup.hlsli"
 #include "lighting/path.hlsli"
 
 // One shadow ray, and the cache for the rest. `reflects_rays` says that the caller follows the specular lobe itself.
@@ -10,7 +10,7 @@ float3 light_secondary(Surface surface, Hit hit, bool reflects_rays, inout Rando
     float3 radiance = direct_light(surface, bool2(frame.has_cache, reflects_rays), random);
     [branch] if (frame.has_cache && max3(albedo) > 0.0) {
         Triangle face = load_triangle(hit.instance, hit.primitive);
-        CacheCell cell = read_cell(request_cell(hit, face, -surface.toward_viewer, coarse_cell_size(surface.position), 1.5, random));
+        CacheCell cell = read_nearby_cell(hit, face, -surface.toward_viewer, 0.0, 1.0, 1, random);
         radiance += albedo * cell.incoming;
     }
     return radiance;

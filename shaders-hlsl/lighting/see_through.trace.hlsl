@@ -87,7 +87,8 @@ void run(uint2 pixel) {
             for (uint side = is_shown || shading.alpha == 0.0 ? 1 : 0; side < (max3(far_side.diffuse) > 0.0 ? 2 : 1); side++) {
                 [branch] if (side == 1) surface = far_side;
                 surface.roughness = max(surface.roughness, 0.04);
-                bool sees_highlights = !follows_lobe || branch.media.inside.x == NO_INDEX || side == 1;
+                // Highlights on the inner faces of glass are too faint to be worth a ray.
+                bool sees_highlights = !follows_lobe || shading.is_front || !shading.surface.is_solid || side == 1;
                 [branch] if (sees_highlights) radiance += weight * light_secondary(surface, hit, follows_lobe && side == 0, random);
             }
 

@@ -26,9 +26,40 @@ Signals unpack_signals(uint4 packed) {
     return signals;
 }
 
-// What a bounce ray's light counts for in the diffuse and the specular signal, in the top 15 bits.
-uint pack_bounce_weights(float2 weights) { return pack_unorm(weights.x * (63.0 / 127.0), 7) << 17 | pack_unorm(sqrt(weights.y / 16.0), 8) << 24; }
-float2 unpack_bounce_weights(uint packed) { return float2(unpack_unorm(packed, 17, 7) * (127.0 / 63.0), 16.0 * square(unpack_unorm(packed, 24, 8))); }
+// How the bounced light varies, beside how much of it there is. `xyz` is the gradient of its luminance as the normal
+// tilts, which brings back the relief that filtering across normals has lost. `w` is how near other surfaces are, which
+// keeps the filter from washing out contact shadows.
+typedef float4 BounceShape;
+
+// The gradient is stored as a share of the light.
+uint pack_bounce_shape(BounceShape shape, float3 light) {
+    uint3 steps = uint3(clamp(shape.xyz / (luminance(light) + 1e-9) * 48.0 + 128.5, 0.0, 255.0));
+    return steps.x | steps.y << 8 | steps.z << 16 | pack_unorm(shape.w, 8) << 24;
+}
+
+BounceShape unpack_bounce_shape(uint packed, float3 light) {
+    float3 steps = float3(int3(uint3(packed, packed >> 8, packed >> 16) & 255)) - 128.0;
+    return float4(steps * (luminance(light) / 48.0), unpack_unorm(packed, 24, 8));
+}
+
+// One bounce ray.
+struct Bounce {
+    float3 radiance;
+    uint slot; // of the cache cell whose light is still to be added
+    float2 weights; // in the diffuse and the specular signal
+    float3 slope; // its direction, projected on the plane one unit above the surface
+    float closeness;
+};
+
+uint4 pack_bounce(Bounce bounce) {
+    return uint4(pack_radiance(bounce.radiance), bounce.slot, pack_half2(min(bounce.weights, 16.0)), pack_bounce_shape(float4(bounce.slope, bounce.closeness), 1.5));
+}
+
+Bounce unpack_bounce(uint4 packed) {
+    BounceShape shape = unpack_bounce_shape(packed.w, 1.5);
+    Bounce bounce = {unpack_radiance(packed.x), packed.y, unpack_half2(packed.z), shape.xyz, shape.w};
+    return bounce;
+}
 
 // What the specular signal is multiplied by.
 float3 specular_scale(Surface surface) {

@@ -9,10 +9,13 @@ struct UpscaleConstants {
 };
 [[vk::push_constant]] ConstantBuffer<UpscaleConstants> constants;
 
+// Each holds the light, and its brightness with the surface's colour divided out.
 IMAGE(rgba16f, float4) composed;
-// The colour, and the weight of the samples in it.
 IMAGE(rgba16f, float4) resolved;
 IMAGE(rgba16f, float4) previous_resolved;
+// The weight of the samples in the history.
+IMAGE(r32f, float) weights;
+IMAGE(r32f, float) previous_weights;
 
 // Catmull-Rom, without the corners, whose weights are tiny.
 float4 read_history(float2 position) {
@@ -40,10 +43,10 @@ void main(uint2 pixel : SV_DispatchThreadID) {
     int2 nearest = int2(floor(position + 0.5)), last = int2(frame.view.extent) - 1;
     float2 offset = position - float2(nearest);
 
-    float3 own = 0.0, smooth = 0.0, low = FAR, high = 0.0;
+    float4 own = 0.0, smooth = 0.0, low = FAR, high = 0.0;
     [unroll] for (uint tap = 0; tap < 9; tap++) {
         int2 place = int2(tap % 3, tap / 3) - 1;
-        float3 color = composed[clamp(nearest + place, 0, last)].rgb;
+        float4 color = composed[clamp(nearest + place, 0, last)];
         float2 tent = saturate(1.0 - abs(float2(place) - offset));
         if (tap == 4) own = color;
         smooth += color * tent.x * tent.y;
@@ -52,28 +55,32 @@ void main(uint2 pixel : SV_DispatchThreadID) {
     }
 
     // An edge moves with its nearer side.
-    uint4 shape = gbuffer_shape[clamp(nearest, 0, last)];
-    [unroll] for (uint side = 0; side < 2; side++) {
-        int2 toward = select(offset < 0.0, -1, 1) * (side == 0 ? int2(1, 0) : int2(0, 1));
-        uint4 other = gbuffer_shape[clamp(nearest + toward, 0, last)];
-        if (asfloat(other.x) < asfloat(shape.x)) shape = other;
+    uint2 depth_and_motion = gbuffer_shape[clamp(nearest, 0, last)].xw;
+    [unroll] for (uint corner = 0; corner < 4; corner++) {
+        uint2 other = gbuffer_shape[clamp(nearest + 2 * int2(corner & 1, corner >> 1) - 1, 0, last)].xw;
+        if (other.x < depth_and_motion.x) depth_and_motion = other;
     }
-    float2 motion = unpack_half2(shape.w) / MOTION_SCALE / constants.crop * float2(constants.extent);
+    float2 motion = unpack_half2(depth_and_motion.y) / MOTION_SCALE / constants.crop * float2(constants.extent);
     float2 past = float2(pixel) + motion;
+    bool is_inside = all(past > -0.5) && all(past < float2(constants.extent) - 0.5);
     float4 history = read_history(past);
-    if (any(past < -0.5) || any(past > float2(constants.extent) - 0.5)) history.a = 0.0;
+    float kept = is_inside ? previous_weights[is_inside ? uint2(past + 0.5) : 0] : 0.0;
 
-    // A history outside the neighbourhood's range is stale, unless it holds a sliver that this frame's jitter missed.
-    float3 slack = (high - low) * 0.15;
-    float3 held = clamp(history.rgb, low - slack, high + slack);
-    float staleness = luminance(abs(held - history.rgb)) / (luminance(high - low) + 0.02 * luminance(held) + 1e-6);
+    // A history outside the neighbourhood's range is stale. A still one may hold a sliver that this jitter missed.
+    float speed = saturate(length(motion));
+    float4 slack = (high - low) * 0.15 * (1.0 - speed);
+    // Texture widens the range of colours but not that of the light, so a change of light is caught first.
+    float relit = (clamp(history.a, low.a - slack.a, high.a + slack.a) + 1e-6) / (history.a + 1e-6);
+    float4 held = clamp(history * min(relit, 16.0), low - slack, high + slack);
+    float staleness = abs(held.a - history.a) / (high.a - low.a + 0.05 * held.a + 1e-6)
+        + luminance(abs(held.rgb - history.rgb)) / (luminance(high.rgb - low.rgb) + 0.05 * luminance(held.rgb) + 1e-6);
     // Resampling blurs a moving history, so less of it is kept.
-    float most_weight = (1.0 / constants.least_weight - 1.0) / (1.0 + 2.0 * saturate(length(motion)));
-    float kept = min(history.a, most_weight) / (1.0 + staleness);
+    kept = min(kept, (1.0 / constants.least_weight - 1.0) / (1.0 + 7.0 * speed)) / (1.0 + staleness);
 
     // The sample counts in full if it fell inside this pixel. A young history leans on the smooth estimate.
     float2 inside = saturate((0.5 * scale - abs(offset)) * 8.0 + 0.5);
     float weight = all(scale > 0.99) ? 1.0 : max(inside.x * inside.y, 0.02);
-    float3 fresh = constants.least_weight < 1.0 ? lerp(smooth, own, saturate(0.5 * kept) * weight) : smooth;
-    resolved[pixel] = storable(float4(lerp(held, fresh, weight / (weight + kept)), weight + kept));
+    float4 fresh = lerp(smooth, own, saturate(0.33 * kept) * weight);
+    resolved[pixel] = storable(lerp(held, fresh, weight / (weight + kept)));
+    weights[pixel] = weight + kept;
 }

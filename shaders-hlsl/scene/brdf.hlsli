@@ -6,6 +6,8 @@
 
 // Keeps a perfect mirror's distribution finite.
 static const float LEAST_ALPHA = 0.002;
+// A smoother sheen would reflect more light than it receives.
+static const float LEAST_SHEEN_ROUGHNESS = 0.2;
 static const float COAT_F0 = 0.04;
 
 // A point being shaded. Every normal is on the viewer's side.
@@ -118,14 +120,15 @@ float3 ggx_albedo(float3 f0, float f90, float alpha, float cosine) {
 
 // The Charlie distribution with Ashikhmin's visibility (Estevez and Kulla 2017), times the light's cosine.
 float sheen_lobe(Surface surface, float cos_half, float cos_light) {
-    float sharpness = 1.0 / max(square(surface.sheen_roughness), 0.01);
+    float sharpness = 1.0 / square(max(surface.sheen_roughness, LEAST_SHEEN_ROUGHNESS));
     float distribution = (2.0 + sharpness) * pow(max(1.0 - square(cos_half), 1e-6), 0.5 * sharpness) / (2.0 * PI);
     return distribution * cos_light / (4.0 * (cos_light + surface.cos_view() * (1.0 - cos_light)));
 }
 
-// Roughly that lobe's integral.
+// A fit to that lobe's integral.
 float sheen_albedo(Surface surface) {
-    return lerp(0.16 * surface.sheen_roughness * surface.sheen_roughness, 0.7, pow(1.0 - min(surface.cos_view(), 0.999), lerp(5.0, 1.5, surface.sheen_roughness)));
+    float roughness = max(surface.sheen_roughness, LEAST_SHEEN_ROUGHNESS), cosine = surface.cos_view();
+    return saturate((1.281 - 0.715 * roughness) * exp2(-cosine * (0.681 + 1.565 / roughness + 0.225 * cosine)));
 }
 
 float coat_reflectance(Surface surface) {

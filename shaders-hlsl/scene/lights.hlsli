@@ -82,10 +82,11 @@ AliasEntry pick_from_table(LightData light, float u) {
     return load_alias_entry(light.table, scaled - float(row) < entry.threshold ? row : entry.alias);
 }
 
-// As if an instance's whole emitting area were sampled evenly. Any density serves if both techniques agree on it.
+// As if an instance's whole emitting area were sampled evenly, and thrice over since light samples are the better
+// filtered. Any density serves if both techniques agree on it.
 float emitter_density(uint instance, float distance, float cosine) {
     float area = instances[instance].emitting_area;
-    return area > 0.0 ? square(distance) / max(area * abs(cosine), 1e-20) : 0.0;
+    return area > 0.0 ? 3.0 * square(distance) / max(area * abs(cosine), 1e-20) : 0.0;
 }
 
 // A direction spread evenly over the spherical triangle with these corners (Arvo 1995, in Peters' 2021 form).

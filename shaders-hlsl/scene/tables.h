@@ -230,5 +230,5 @@ struct Frame {
     float3 fog_albedo;
     float fog_anisotropy;
     uint fog_box_count;
-    uint padding;
+    float cache_cell_scale; // larger where there are few rays to fill the cells
 };

@@ -19,7 +19,7 @@ use crate::error::Result;
 use crate::gpu::shared::*;
 use crate::gpu::{Buffer, Commands, Format, Image, shaders};
 use crate::graph::{Bundle, Graph, Pass};
-use crate::lighting::{DebugView, GBuffer, Stage};
+use crate::lighting::{DebugView, GBuffer, Signals, Stage};
 use crate::scene::effects::Effects;
 
 pub struct ResidentEffects {
@@ -75,12 +75,13 @@ impl ResidentEffects {
         graph: &mut Graph,
         stage: &Stage,
         gbuffer: &GBuffer,
-        [visibility, shadows, signals, composed]: [&Image; 4],
+        signals: &Signals,
+        [visibility, shadows, composed]: [&Image; 3],
         debug_view: DebugView,
     ) -> Result<()> {
         let Some(view) = views::number(debug_view) else { return Ok(()) };
         if view != SHOWS_PICTURE {
-            views::show(graph, stage, gbuffer, [shadows, signals, composed], view)?;
+            views::show(graph, stage, gbuffer, signals, [shadows, composed], view)?;
         } else if graph.features & FEATURE_FLESH != 0 && graph.features & FEATURE_RAYS != 0 {
             graph
                 .pass("thin-flesh", &shaders::THIN_FLESH)

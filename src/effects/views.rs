@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::gpu::shared::*;
 use crate::gpu::{Image, shaders};
 use crate::graph::Graph;
-use crate::lighting::{DebugView, GBuffer, Stage};
+use crate::lighting::{DebugView, GBuffer, Signals, Stage};
 
 /// A view's number in `effects/views.h`, unless it is one of the lighting's, which show no effects in the air.
 pub fn number(view: DebugView) -> Option<u32> {
@@ -35,7 +35,8 @@ pub fn show(
     graph: &mut Graph,
     stage: &Stage,
     gbuffer: &GBuffer,
-    [shadows, signals, composed]: [&Image; 3],
+    signals: &Signals,
+    [shadows, composed]: [&Image; 2],
     view: u32,
 ) -> Result<()> {
     graph
@@ -43,7 +44,7 @@ pub fn show(
         .with(stage)
         .with(gbuffer)
         .read("shadows", shadows)
-        .read("signals", signals)
+        .with(signals)
         .write("composed", composed)
         .constants(EffectsMapConstants { view, light_count: stage.scene.light_table_lengths().0 })
         .dispatch(stage.world.extent)

@@ -10,6 +10,11 @@ use crate::gpu::shared::*;
 use crate::gpu::{Buffer, Commands, Format, Image, shaders};
 use crate::graph::{Bundle, Graph, Pass};
 
+/// An update costs about three bounce rays.
+const RAYS_PER_UPDATE: u32 = 6;
+const FILLING_ROUNDS: u32 = 5;
+const LEAST_UPDATES: u32 = 2048;
+
 /// `lighting/cache.hlsli` says what each buffer holds.
 pub struct RadianceCache {
     buffers: [(&'static str, Buffer); 7],
@@ -30,9 +35,14 @@ impl RadianceCache {
             array::<CacheCell>(commands, "cache_next_cells", CACHE_CELLS)?,
             array::<CacheLife>(commands, "cache_lives", CACHE_CELLS)?,
             array::<CacheRequest>(commands, "cache_requests", CACHE_MAX_REQUESTS)?,
-            array::<CacheRequest>(commands, "cache_updates", CACHE_CELLS)?,
+            array::<CacheRequest>(commands, "cache_updates", CACHE_MAX_UPDATES)?,
         ];
         Ok(Self { buffers, counts: array::<CacheCounts>(commands, "cache_counts", 1)?.1, next_frame: None })
+    }
+
+    /// Keeps the count of cells in proportion to the bounce rays of a frame, up to what the table holds with ease.
+    pub fn cell_scale(rays: u32) -> f32 {
+        (30_000.0 / rays.max(1) as f32).sqrt().clamp(0.7, 6.0)
     }
 
     /// Call before any pass of the frame uses it.
@@ -48,39 +58,56 @@ impl RadianceCache {
                 .chain([&self.counts])
                 .for_each(|buffer| graph.commands.clear_buffer(buffer));
         }
+        self.age(graph, stage)
+    }
+
+    fn age(&self, graph: &mut Graph, stage: &Stage) -> Result<()> {
         graph.pass("cache-age", &shaders::CACHE_AGE).with(stage).with(self).dispatch(UVec2::new(CACHE_CELLS, 1))
     }
 
     /// Traces one lighting texel in every `interval`.
     pub fn bounces(&self, graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer, interval: u32) -> Result<Arc<Image>> {
-        let raw = graph.image("raw bounces", Format::Rg32Uint, stage.lighting)?;
+        let raw = graph.image("raw bounces", Format::Rgba32Uint, stage.lighting)?;
         let extent = stage.traced_extent(interval);
-        if stage.frame.has_bounces != 0 {
+        let trace = |graph: &mut Graph| {
             let pass = graph.pass("bounces", &shaders::BOUNCES).with(stage).with(gbuffer).with(self);
-            pass.write("raw_bounces", &raw).constants(BounceConstants { interval }).dispatch(extent)?;
+            pass.write("raw_bounces", &raw).constants(BounceConstants { interval }).dispatch(extent)
+        };
+        if stage.frame.has_cache != 0 && stage.frame.history_length == 0 {
+            // Each round adds a bounce, so an empty cache is given several before the first picture.
+            trace(graph)?;
+            for round in 0..FILLING_ROUNDS {
+                self.update(graph, stage, interval, round)?;
+                self.age(graph, stage)?;
+            }
+        }
+        if stage.frame.has_bounces != 0 {
+            trace(graph)?;
         }
         if stage.frame.has_cache != 0 {
-            self.update(graph, stage, interval)?;
+            self.update(graph, stage, interval, stage.frame.index.wrapping_add(FILLING_ROUNDS))?;
             let pass = graph.pass("bounce-resolve", &shaders::BOUNCE_RESOLVE).with(stage).with(gbuffer).with(self);
             pass.write("raw_bounces", &raw).constants(BounceResolveConstants { interval }).dispatch(extent)?;
         }
         Ok(raw)
     }
 
-    fn update(&self, graph: &mut Graph, stage: &Stage, interval: u32) -> Result<()> {
-        graph.commands.upload(&self.counts, std::mem::offset_of!(CacheCounts, updates) as u64, &[0u32])?;
+    fn update(&self, graph: &mut Graph, stage: &Stage, interval: u32, round: u32) -> Result<()> {
         graph
             .pass("cache-schedule", &shaders::CACHE_SCHEDULE)
             .with(stage)
             .with(self)
-            .constants(CacheScheduleConstants { settled_interval: interval * stage.frame.lighting_stride })
+            .constants(CacheScheduleConstants {
+                budget: (stage.traced_extent(interval).element_product() / RAYS_PER_UPDATE).max(LEAST_UPDATES),
+            })
             .dispatch(UVec2::new(CACHE_MAX_REQUESTS, 1))?;
         graph.commands.upload(&self.counts, std::mem::offset_of!(CacheCounts, requests) as u64, &[0u32])?;
         graph
             .pass("cache-update", &shaders::CACHE_UPDATE)
             .with(stage)
             .with(self)
-            .dispatch(UVec2::new(CACHE_ROW, CACHE_CELLS / CACHE_ROW))
+            .constants(CacheUpdateConstants { round })
+            .dispatch(UVec2::new(CACHE_ROW, CACHE_MAX_UPDATES / CACHE_ROW))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{GBuffer, Stage};
+use super::{GBuffer, Signals, Stage};
 use crate::error::Result;
 use crate::gpu::shared::*;
 use crate::gpu::{Format, Image, shaders};
@@ -114,7 +114,8 @@ pub fn compose(
     graph: &mut Graph,
     stage: &Stage,
     gbuffer: &GBuffer,
-    [shadows, signals, fog]: [&Image; 3],
+    signals: &Signals,
+    [shadows, fog]: [&Image; 2],
     sharp_shadows: bool,
 ) -> Result<Arc<Image>> {
     let composed = graph.image("composed", Format::Rgba16Float, stage.world)?;
@@ -126,7 +127,7 @@ pub fn compose(
         .with(stage)
         .with(gbuffer)
         .read("shadows", shadows)
-        .read("signals", signals)
+        .with(signals)
         .read("fog_light", fog)
         .write("composed", &composed)
         .dispatch(stage.world.extent)?;
@@ -137,7 +138,8 @@ pub fn show(
     graph: &mut Graph,
     stage: &Stage,
     gbuffer: &GBuffer,
-    [shadows, signals]: [&Image; 2],
+    signals: &Signals,
+    shadows: &Image,
     view: u32,
 ) -> Result<Arc<Image>> {
     let composed = graph.image("composed", Format::Rgba16Float, stage.world)?;
@@ -146,7 +148,7 @@ pub fn show(
         .with(stage)
         .with(gbuffer)
         .read("shadows", shadows)
-        .read("signals", signals)
+        .with(signals)
         .write("composed", &composed)
         .constants(DebugViewConstants { view })
         .dispatch(stage.world.extent)?;

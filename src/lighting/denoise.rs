@@ -6,7 +6,7 @@ use super::{GBuffer, Stage};
 use crate::error::Result;
 use crate::gpu::shared::{AccumulateConstants, FilterConstants};
 use crate::gpu::{Format, Image, shaders};
-use crate::graph::Graph;
+use crate::graph::{Bundle, Graph, Pass};
 
 /// One sample of each signal.
 pub struct RawSignals {
@@ -24,18 +24,41 @@ pub struct Denoising {
     pub filter_steps: u32,
 }
 
+/// The signals once they are smooth. `lighting/signals.hlsli` has the layouts.
+pub struct Signals {
+    light: Arc<Image>,
+    bounce_shapes: Arc<Image>,
+}
+
+impl Signals {
+    fn new(graph: &mut Graph, stage: &Stage, [light, shapes]: [&'static str; 2]) -> Result<Self> {
+        Ok(Self {
+            light: graph.image(light, Format::Rgba32Uint, stage.lighting)?,
+            bounce_shapes: graph.image(shapes, Format::R32Uint, stage.lighting)?,
+        })
+    }
+}
+
+impl Bundle for Signals {
+    fn bind<'a>(&'a self, pass: Pass<'a>) -> Pass<'a> {
+        pass.write("signals", &self.light).write("bounce_shapes", &self.bounce_shapes)
+    }
+}
+
 pub fn denoise(
     graph: &mut Graph,
     stage: &Stage,
     gbuffer: &GBuffer,
     raw: &RawSignals,
     denoising: Denoising,
-) -> Result<Arc<Image>> {
+) -> Result<Signals> {
     let mut history = |name| graph.history(name, Format::Rgba16Float, stage.lighting);
     let (direct, bounced, specular, ages) =
         (history("direct")?, history("bounced")?, history("specular")?, history("ages")?);
-    let mut signals = graph.image("signals", Format::Rgba32Uint, stage.lighting)?;
-    let mut spare = graph.image("spare signals", Format::Rgba32Uint, stage.lighting)?;
+    let shape = history("bounce shape")?;
+    let levels = graph.history("direct levels", Format::R32Uint, stage.lighting)?;
+    let mut signals = Signals::new(graph, stage, ["signals", "bounce shapes"])?;
+    let mut spare = Signals::new(graph, stage, ["spare signals", "spare bounce shapes"])?;
     graph
         .pass("accumulate", &shaders::ACCUMULATE)
         .with(stage)
@@ -46,8 +69,10 @@ pub fn denoise(
         .history("direct_history", "previous_direct_history", &direct)
         .history("bounced_history", "previous_bounced_history", &bounced)
         .history("specular_history", "previous_specular_history", &specular)
+        .history("levels", "previous_levels", &levels)
         .history("ages", "previous_ages", &ages)
-        .write("signals", &signals)
+        .history("shape_history", "previous_shape_history", &shape)
+        .with(&signals)
         .constants(AccumulateConstants {
             bounce_interval: raw.bounce_interval,
             reflection_interval: raw.reflection_interval,
@@ -60,8 +85,10 @@ pub fn denoise(
             .pass("filter", &shaders::FILTER)
             .with(stage)
             .with(gbuffer)
-            .read("noisy_signals", &signals)
-            .write("signals", &spare)
+            .read("ages", &ages.current)
+            .read("noisy_signals", &signals.light)
+            .read("noisy_bounce_shapes", &signals.bounce_shapes)
+            .with(&spare)
             .constants(FilterConstants { step: 1 << step })
             .dispatch(stage.lighting.extent)?;
         std::mem::swap(&mut signals, &mut spare);

@@ -16,7 +16,7 @@ mod visibility;
 
 pub use bounces::RadianceCache;
 pub use compose::{DebugView, compose, show};
-pub use denoise::{Denoising, RawSignals, denoise};
+pub use denoise::{Denoising, RawSignals, Signals, denoise};
 pub use direct::direct;
 pub use fog::fog;
 pub use key_shadows::key_shadows;

@@ -27,12 +27,14 @@ pub fn upscale(
 ) -> Result<Arc<Image>> {
     let Upscaling { extent, crop, history_frames } = upscaling;
     let resolved = graph.history("resolved", Format::Rgba16Float, Size::fixed(extent))?;
+    let weights = graph.history("resolved weights", Format::R32Float, Size::fixed(extent))?;
     graph
         .pass("upscale", &shaders::UPSCALE)
         .with(stage)
         .with(gbuffer)
         .read("composed", composed)
         .history("resolved", "previous_resolved", &resolved)
+        .history("weights", "previous_weights", &weights)
         .constants(UpscaleConstants { extent, crop, least_weight: 1.0 / history_frames as f32 })
         .dispatch(extent)?;
     Ok(resolved.current)

@@ -158,6 +158,7 @@ impl Stages {
             has_shadows: settings.shadows.into(),
             has_bounces: (has_cache || !self.scene.is_environment_black()).into(),
             has_cache: has_cache.into(),
+            cache_cell_scale: RadianceCache::cell_scale(lighting_extent.element_product() / settings.gi_interval),
             reflection_roughness_limit: if settings.reflections { settings.reflection_roughness } else { -1.0 },
             ..Frame::default()
         };
@@ -203,10 +204,10 @@ fn light(
     let fog = lighting::fog(graph, stage, &gbuffer)?;
 
     let composed = match settings.debug_view.shader_view() {
-        None => lighting::compose(graph, stage, &gbuffer, [&shadows, &signals, &fog], settings.sharp_shadows)?,
-        Some(view) => lighting::show(graph, stage, &gbuffer, [&shadows, &signals], view)?,
+        None => lighting::compose(graph, stage, &gbuffer, &signals, [&shadows, &fog], settings.sharp_shadows)?,
+        Some(view) => lighting::show(graph, stage, &gbuffer, &signals, &shadows, view)?,
     };
-    effects.add_media(graph, stage, &gbuffer, [&visibility, &shadows, &signals, &composed], settings.debug_view)?;
+    effects.add_media(graph, stage, &gbuffer, &signals, [&visibility, &shadows, &composed], settings.debug_view)?;
     let history_frames = if resolution.is_jittered { TAA_FRAMES } else { 1 };
     let resolved = lighting::upscale(
         graph,

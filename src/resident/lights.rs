@@ -107,6 +107,8 @@ impl Lights {
         self.vacant.extend(removed.iter().map(|entry| entry.slot));
         changes.extend(removed.iter().filter_map(|entry| change(Some(entry), None)));
         changes.extend(mover_changes(movers));
+        // With no history there is nothing for a change to cut short.
+        changes.truncate(if frame.history_length == 0 { 0 } else { usize::MAX });
 
         let (mut lights, mut proxies) =
             (vec![LightData::default(); self.slot_count], vec![LightProxy::default(); self.slot_count]);
