@@ -41,10 +41,10 @@ mod display;
 
 mod renderer;
 
-pub use display::{ToneMap, Ui, UiMesh, UiVertex};
+pub use display::{Hdr, Signal, ToneMap, Ui, UiMesh, UiVertex};
 pub use error::Error;
-pub use gpu::{DeviceInfo, DeviceKind, Validation, Window};
+pub use gpu::{DeviceInfo, DeviceKind, Encoding, Validation, Window};
 pub use lighting::DebugView;
 pub use profile::PassTiming;
-pub use renderer::{Mode, Options, Preset, Renderer, Settings, Status, TracerKind, devices};
+pub use renderer::{Mode, Options, Preset, Renderer, Settings, Status, TracerKind, Warning, WarningCode, devices};
 pub use {glam, image};

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use alizarin::glam::UVec2;
-use alizarin::{DebugView, Options, Preset, Settings, Validation};
+use alizarin::{DebugView, Hdr, Options, Preset, Settings, Validation};
 use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
@@ -31,9 +31,9 @@ pub struct Drawing {
     /// Part of a device's name, or its index [default: the best]
     #[arg(long, value_name = "NAME")]
     gpu: Option<String>,
-    /// How a window presents. Only SDR is built, so the HDR formats fall back to it
-    #[arg(long, value_name = "FORMAT", default_value = "auto", value_parser = ["auto", "hdr10", "scrgb", "off"])]
-    hdr: String,
+    /// How a window presents [default: auto, which is HDR where the display is in HDR mode]
+    #[arg(long, value_name = "FORMAT", value_parser = one_of(&Hdr::ALL))]
+    hdr: Option<Hdr>,
     /// Turn on Khronos validation; any message from it makes the exit status 1
     #[arg(long)]
     validate: bool,
@@ -56,9 +56,6 @@ impl Drawing {
             validation: self.validate.then(Validation::default),
             settings: self.applied_to(settings)?,
         };
-        if !["auto", "off"].contains(&self.hdr.as_str()) {
-            log::warn!("{} output is not supported yet; presenting in SDR", self.hdr);
-        }
         let profiling = Profiling::start(self.profile.as_deref(), self.puffin_server.as_deref())?;
         let drawn = draw(&options)?;
         profiling.save()?;
@@ -72,6 +69,7 @@ impl Drawing {
             settings.apply(preset);
         }
         settings.debug_view = self.debug_view.unwrap_or(settings.debug_view);
+        settings.hdr = self.hdr.unwrap_or(settings.hdr);
         self.set.iter().try_for_each(|(key, value)| settings.set(key, value))?;
         Ok(settings)
     }

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::UVec2;
+use glam::{UVec2, Vec2};
 
+use super::Signal;
+use super::glare::Glare;
 use crate::error::Result;
-use crate::gpu::shared::{ExposureConstants, ToneMapConstants};
+use crate::gpu::shared::{DISPLAY_ENLARGES, DISPLAY_GLARES, ExposureConstants, ToneMapConstants};
 use crate::gpu::{Commands, Format, Image, shaders};
-use crate::graph::{Graph, Size};
+use crate::graph::{Bundle, Graph, Pass};
 
 /// The share of the way to the metered exposure that a frame goes.
 const ADAPTATION: f32 = 0.06;
@@ -23,10 +25,11 @@ pub enum ToneMap {
     Shoulder,
     /// A filmic curve with more contrast.
     Aces,
-    /// Cut off at white.
+    /// Cut off at the display's peak.
     Clip,
 }
 
+#[derive(Clone, Copy)]
 pub struct Grade {
     /// Multiplies the stored light, after the meter's exposure if there is one.
     pub gain: f32,
@@ -36,47 +39,74 @@ pub struct Grade {
 }
 
 pub struct ToneMapper {
-    exposure: Image,
+    exposure: Arc<Image>,
     metered_frames: u32,
+}
+
+/// A frame's light with its exposure settled, from which a picture can be made for any display.
+pub struct Exposed {
+    pub world: Arc<Image>,
+    exposure: Arc<Image>,
+    pub(super) grade: Grade,
+    pub(super) glare: Option<Glare>,
 }
 
 impl ToneMapper {
     pub fn new(commands: &Commands) -> Result<Self> {
-        Ok(Self { exposure: Image::new(commands.gpu(), "exposure", UVec2::ONE, Format::R32Float)?, metered_frames: 0 })
+        let exposure = Image::new(commands.gpu(), "exposure", UVec2::ONE, Format::R32Float)?;
+        Ok(Self { exposure: exposure.into(), metered_frames: 0 })
     }
 
     pub fn reset(&mut self) {
         self.metered_frames = 0;
     }
 
-    /// Returns the encoded picture.
-    pub fn map(&mut self, graph: &mut Graph, world: &Image, extent: UVec2, grade: Grade) -> Result<Arc<Image>> {
+    pub fn expose(&mut self, graph: &mut Graph, world: Arc<Image>, grade: Grade) -> Result<Exposed> {
         self.metered_frames = if grade.is_metered { self.metered_frames.saturating_add(1) } else { 0 };
         if grade.is_metered {
             let adaptation = if self.metered_frames <= SETTLING_FRAMES { 1.0 } else { ADAPTATION };
             let pass = graph
                 .pass("exposure", &shaders::EXPOSURE)
                 .features(0)
-                .read("world", world)
+                .read("world", &world)
                 .write("exposure", &self.exposure);
-            pass.constants(ExposureConstants { extent, adaptation }).dispatch(UVec2::ONE)?;
+            pass.constants(ExposureConstants { extent: world.extent(), adaptation }).dispatch(UVec2::ONE)?;
         }
-        let picture = graph.image("picture", Format::Rgba8, Size::fixed(extent))?;
+        Ok(Exposed { world, exposure: self.exposure.clone(), grade, glare: None })
+    }
+}
+
+impl Exposed {
+    /// Returns the picture in sRGB's encoding: 8-bit for SDR, and otherwise half floats that go on past white.
+    pub fn tone_map(&self, graph: &mut Graph, extent: UVec2, signal: &Signal) -> Result<Arc<Image>> {
+        let (picture, world_extent) = (signal.picture(graph, extent)?, self.world.extent());
+        let shader = if signal.is_hdr() { &shaders::TONE_MAP_HDR } else { &shaders::TONE_MAP };
+        let glares = if self.glare.is_some() { DISPLAY_GLARES } else { 0 };
+        let enlarges = if world_extent == extent { 0 } else { DISPLAY_ENLARGES };
+        let glare = self.glare.as_ref();
         graph
-            .pass("tone-map", &shaders::TONE_MAP)
-            .features(0)
-            .read("world", world)
-            .read("exposure", &self.exposure)
+            .pass("tone-map", shader)
+            .features(glares | enlarges)
+            .with(self)
+            .read("glare", glare.map_or(&self.exposure, |glare| &glare.image))
             .write("picture", &picture)
             .constants(ToneMapConstants {
                 extent,
-                gain: grade.gain,
-                uses_metered_exposure: grade.is_metered.into(),
-                headroom: 1.0,
-                curve: grade.curve as u32,
-                gamma: grade.gamma,
+                world_extent,
+                glare_scale: glare.map_or(Vec2::ZERO, |glare| glare.coverage / extent.as_vec2()),
+                gain: self.grade.gain,
+                uses_metered_exposure: self.grade.is_metered.into(),
+                headroom: signal.headroom(),
+                curve: self.grade.curve as u32,
+                gamma: self.grade.gamma,
             })
             .dispatch(extent)?;
         Ok(picture)
+    }
+}
+
+impl Bundle for Exposed {
+    fn bind<'a>(&'a self, pass: Pass<'a>) -> Pass<'a> {
+        pass.read("world", &self.world).read("exposure", &self.exposure)
     }
 }

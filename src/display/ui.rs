@@ -1,5 +1,7 @@
 //! Flat triangles over the finished picture: menus, a HUD, or any immediate-mode interface's output.
 
+use std::ops::Range;
+
 use glam::{UVec2, Vec2};
 
 use crate::error::{Error, Result};
@@ -47,6 +49,8 @@ pub struct UiPainter {
     textures: Textures,
     vertices: Buffer,
     indices: Buffer,
+    /// Each mesh's indices, texture and clipping rectangle.
+    batches: Vec<(Range<u32>, u32, [UVec2; 2])>,
 }
 
 impl UiPainter {
@@ -55,10 +59,12 @@ impl UiPainter {
             textures: Textures::default(),
             vertices: Buffer::array::<UiVertex>(commands.gpu(), "interface vertices", 1 << 14)?,
             indices: Buffer::array::<u32>(commands.gpu(), "interface indices", 1 << 16)?,
+            batches: Vec::new(),
         })
     }
 
-    pub fn paint(&mut self, graph: &mut Graph, ui: &Ui, picture: &Image) -> Result<()> {
+    pub fn upload(&mut self, graph: &mut Graph, ui: &Ui) -> Result<()> {
+        self.batches.clear();
         self.textures.update(&mut graph.commands, &ui.textures)?;
         let (mut vertices, mut indices, mut batches) = (Vec::<UiVertex>::new(), Vec::new(), Vec::new());
         for (number, mesh) in ui.meshes.iter().enumerate() {
@@ -79,6 +85,12 @@ impl UiPainter {
         }
         graph.commands.upload_growing(&mut self.vertices, "interface vertices", &vertices)?;
         graph.commands.upload_growing(&mut self.indices, "interface indices", &indices)?;
+        self.batches = batches;
+        Ok(())
+    }
+
+    /// Draws what was last uploaded.
+    pub fn paint(&self, graph: &mut Graph, picture: &Image) -> Result<()> {
         let draw = |(indices, texture, clip)| Draw {
             index_buffer: &self.indices,
             indices,
@@ -94,7 +106,7 @@ impl UiPainter {
             .draw(
                 &Attachments { color: picture, depth: None, extent: picture.extent(), clear: false },
                 Blend::Over,
-                &batches.into_iter().map(draw).collect::<Vec<_>>(),
+                &self.batches.iter().cloned().map(draw).collect::<Vec<_>>(),
             )
     }
 }

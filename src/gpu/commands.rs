@@ -18,6 +18,8 @@ const MOST_TIMESTAMPS: u32 = 1024;
 pub(super) struct Slot {
     pool: vk::CommandPool,
     pub buffer: vk::CommandBuffer,
+    /// Takes over when a frame is submitted in two parts.
+    spare: vk::CommandBuffer,
     queries: vk::QueryPool,
     timestamps: u32,
     submission: u64,
@@ -49,6 +51,7 @@ impl Commands {
             commands.slots.push(Slot {
                 pool: vk::CommandPool::null(),
                 buffer: vk::CommandBuffer::null(),
+                spare: vk::CommandBuffer::null(),
                 queries: vk::QueryPool::null(),
                 timestamps: 0,
                 submission: 0,
@@ -59,8 +62,9 @@ impl Commands {
             // SAFETY: the descriptions are complete, and the pool is the slot's alone.
             unsafe {
                 slot.pool = gpu.device.create_command_pool(&pool, None).making(WHAT)?;
-                let buffer = vk::CommandBufferAllocateInfo::default().command_pool(slot.pool).command_buffer_count(1);
-                slot.buffer = gpu.device.allocate_command_buffers(&buffer).making(WHAT)?[0];
+                let pair = vk::CommandBufferAllocateInfo::default().command_pool(slot.pool).command_buffer_count(2);
+                let pair = gpu.device.allocate_command_buffers(&pair).making(WHAT)?;
+                (slot.buffer, slot.spare) = (pair[0], pair[1]);
                 slot.queries = gpu.device.create_query_pool(&queries, None).making(WHAT)?;
             }
         }
@@ -131,6 +135,13 @@ impl Commands {
         self.submit(None)
     }
 
+    /// Starts the second and last part of a frame whose first has been submitted.
+    pub(super) fn begin_second_part(&mut self) -> Result<()> {
+        let slot = &mut self.slots[0];
+        std::mem::swap(&mut slot.buffer, &mut slot.spare);
+        self.begin_buffer()
+    }
+
     /// Waits for the oldest frame in flight and starts a new one in its place.
     /// Returns that frame's timestamps, in nanoseconds after its first.
     pub fn next_frame(&mut self) -> Result<Vec<u64>> {
@@ -173,12 +184,16 @@ impl Commands {
         self.finished = self.finished.max(slot.submission);
         slot.descriptors.reset()?;
         slot.staging.reset();
+        // SAFETY: the pool's buffers have finished.
+        unsafe { self.gpu.device.reset_command_pool(slot.pool, vk::CommandPoolResetFlags::empty()) }
+            .making("a frame")?;
+        self.begin_buffer()
+    }
+
+    fn begin_buffer(&mut self) -> Result<()> {
         let begin = vk::CommandBufferBeginInfo::default().flags(vk::CommandBufferUsageFlags::ONE_TIME_SUBMIT);
-        // SAFETY: the pool's only buffer has finished.
-        unsafe {
-            self.gpu.device.reset_command_pool(slot.pool, vk::CommandPoolResetFlags::empty()).making("a frame")?;
-            self.gpu.device.begin_command_buffer(slot.buffer, &begin).making("a frame")
-        }
+        // SAFETY: the buffer has not been used since its pool was reset.
+        unsafe { self.gpu.device.begin_command_buffer(self.slots[0].buffer, &begin) }.making("a frame")
     }
 }
 

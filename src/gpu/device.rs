@@ -253,6 +253,7 @@ impl RayTracing {
 fn create_device(instance: &Instance, adapter: &Adapter, traces: bool, presents: bool) -> Result<ash::Device> {
     let mut extensions = Vec::new();
     extensions.extend(presents.then_some(khr::swapchain::NAME));
+    extensions.extend(Some(ext::hdr_metadata::NAME).filter(|name| presents && adapter.offers(name)));
     extensions.extend(Some(khr::portability_subset::NAME).filter(|name| adapter.offers(name)));
     extensions.extend(RAY_TRACING_EXTENSIONS.iter().filter(|_| traces));
     let extensions: Vec<_> = extensions.iter().map(|name| name.as_ptr()).collect();

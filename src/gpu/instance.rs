@@ -45,6 +45,7 @@ impl Instance {
         let mut extensions: Vec<*const c_char> = Vec::new();
         if let Some(display) = display {
             extensions.extend(ash_window::enumerate_required_extensions(display).making("the window's surface")?);
+            extensions.extend(Some(ext::swapchain_colorspace::NAME).filter(|name| offers(name)).map(CStr::as_ptr));
         }
         let has_debug_utils = offers(ext::debug_utils::NAME);
         if has_debug_utils {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use ash::{khr, vk};
+use ash::{ext, khr, vk};
 use glam::UVec2;
 use raw_window_handle::{HasDisplayHandle, HasWindowHandle};
 
 use super::device::lock;
-use super::{Access, Commands, Gpu, Image, Instance, Making, Tracker, Validation};
+use super::{Access, Commands, Encoding, Gpu, Image, Instance, Making, Presentation, Tracker, Validation};
 use crate::error::{Error, Result};
 
 const WHAT: &str = "the swapchain";
@@ -23,7 +23,7 @@ pub struct Surface {
     raw: vk::SurfaceKHR,
     functions: khr::surface::Instance,
     pub instance: Arc<Instance>,
-    window: Arc<dyn Window>,
+    pub window: Arc<dyn Window>,
 }
 
 fn no_handle(cause: raw_window_handle::HandleError) -> Error {
@@ -72,8 +72,13 @@ pub struct Swapchain {
     functions: khr::swapchain::Device,
     raw: vk::SwapchainKHR,
     extent: UVec2,
-    /// The picture size and vsync that it was made for; `None` once it is out of date.
-    made_for: Option<(UVec2, bool)>,
+    /// The picture size, vsync and encoding that it was made for; `None` once it is out of date.
+    made_for: Option<(UVec2, bool, Encoding)>,
+    /// Those of the surface's that a picture can be copied to. Asking may take a round trip to the compositor.
+    formats: Vec<vk::SurfaceFormatKHR>,
+    metadata: Option<ext::hdr_metadata::Device>,
+    /// What the display was last told of the pictures.
+    described: Option<Presentation>,
     /// Each with the semaphore that its presentation waits for.
     images: Vec<(vk::Image, vk::Semaphore)>,
     /// Used in turn. There are more than frames in flight, so the next is always free.
@@ -83,16 +88,42 @@ pub struct Swapchain {
 impl Swapchain {
     pub fn new(gpu: &Arc<Gpu>, surface: Surface) -> Self {
         let functions = khr::swapchain::Device::new(&gpu.instance.raw, &gpu.device);
-        let (raw, extent, made_for, images, acquired) = Default::default();
-        Self { gpu: gpu.clone(), surface, functions, raw, extent, made_for, images, acquired }
+        let has_metadata = gpu.adapter.offers(ext::hdr_metadata::NAME);
+        let metadata = has_metadata.then(|| ext::hdr_metadata::Device::new(&gpu.instance.raw, &gpu.device));
+        let (raw, extent, made_for, formats, described, images, acquired) = Default::default();
+        let gpu = gpu.clone();
+        let mut swapchain =
+            Self { gpu, surface, functions, raw, extent, made_for, formats, metadata, described, images, acquired };
+        swapchain.refresh_formats();
+        swapchain
+    }
+
+    pub fn offers(&self, encoding: Encoding) -> bool {
+        encoding.format_among(&self.formats).is_some()
+    }
+
+    /// Call when the display has changed.
+    pub fn refresh_formats(&mut self) {
+        let (Surface { raw, functions, instance, .. }, device) = (&self.surface, self.gpu.adapter.raw);
+        // SAFETY: the device can present to this surface. If that has been lost, presenting will find out.
+        unsafe {
+            self.formats = functions.get_physical_device_surface_formats(device, *raw).unwrap_or_default();
+            self.formats.retain(|offer| {
+                let properties = instance.raw.get_physical_device_format_properties(device, offer.format);
+                properties.optimal_tiling_features.contains(vk::FormatFeatureFlags::BLIT_DST)
+            });
+        }
     }
 
     /// Submits the frame and shows `picture`, if the window can take it now. [`Commands::next_frame`] must follow.
-    pub fn present(&mut self, commands: &mut Commands, picture: &Image, vsync: bool) -> Result<()> {
-        let index = match self.acquire(picture.extent(), vsync) {
+    pub fn present(&mut self, commands: &mut Commands, picture: &Image, how: Presentation) -> Result<()> {
+        // Only the copy waits for the display, so no pass's time holds a wait for vsync.
+        commands.submit_frame()?;
+        let index = match self.acquire(picture.extent(), how) {
             Ok(index) => index,
-            Err(result) => return commands.submit_frame().and_then(|()| self.recover(result)),
+            Err(result) => return self.recover(result),
         };
+        commands.begin_second_part()?;
         let (image, drawn) = self.images[index as usize];
         let (tracker, target) = (Tracker::acquired(), Some((image, picture.range())));
         commands.use_image(picture, Access::COPY_FROM);
@@ -114,9 +145,15 @@ impl Swapchain {
         }
     }
 
-    fn acquire(&mut self, size: UVec2, vsync: bool) -> Result<u32, vk::Result> {
-        if self.made_for != Some((size, vsync)) {
-            self.recreate(size, vsync)?;
+    fn acquire(&mut self, size: UVec2, how: Presentation) -> Result<u32, vk::Result> {
+        if self.made_for != Some((size, how.vsync, how.encoding)) {
+            self.recreate(size, how)?;
+        }
+        if self.described.replace(how) != Some(how)
+            && let Some((functions, metadata)) = self.metadata.as_ref().zip(how.metadata())
+        {
+            // SAFETY: the extension is enabled wherever it is offered, and the swapchain exists.
+            unsafe { functions.set_hdr_metadata(&[self.raw], &[metadata]) };
         }
         // SAFETY: the semaphore's last wait has finished.
         let acquired = unsafe {
@@ -139,14 +176,14 @@ impl Swapchain {
         Ok(())
     }
 
-    fn recreate(&mut self, size: UVec2, vsync: bool) -> Result<(), vk::Result> {
+    fn recreate(&mut self, size: UVec2, Presentation { vsync, encoding, .. }: Presentation) -> Result<(), vk::Result> {
         self.destroy();
+        self.refresh_formats();
         let (Surface { raw: surface, functions, .. }, device) = (&self.surface, self.gpu.adapter.raw);
         // SAFETY: the device can present to this surface.
-        let (limits, formats, modes) = unsafe {
+        let (limits, modes) = unsafe {
             (
                 functions.get_physical_device_surface_capabilities(device, *surface)?,
-                functions.get_physical_device_surface_formats(device, *surface)?,
                 functions.get_physical_device_surface_present_modes(device, *surface)?,
             )
         };
@@ -155,12 +192,11 @@ impl Swapchain {
         if self.extent.min_element() == 0 {
             return Err(vk::Result::NOT_READY);
         }
-        // The picture is already encoded, so an sRGB format would encode it twice.
-        let is_plain = |format: &&vk::SurfaceFormatKHR| {
-            format.color_space == vk::ColorSpaceKHR::SRGB_NONLINEAR
-                && [vk::Format::B8G8R8A8_UNORM, vk::Format::R8G8B8A8_UNORM].contains(&format.format)
-        };
-        let format = formats.iter().find(is_plain).ok_or(vk::Result::ERROR_FORMAT_NOT_SUPPORTED)?;
+        let format = encoding.format_among(&self.formats).ok_or(match encoding {
+            Encoding::Sdr => vk::Result::ERROR_FORMAT_NOT_SUPPORTED,
+            // The display has just left HDR mode, and the next frame will choose again.
+            _ => vk::Result::ERROR_OUT_OF_DATE_KHR,
+        })?;
         let unsynced = [vk::PresentModeKHR::IMMEDIATE, vk::PresentModeKHR::MAILBOX].into_iter();
         let most_images = if limits.max_image_count == 0 { u32::MAX } else { limits.max_image_count };
         let info = vk::SwapchainCreateInfoKHR::default()
@@ -191,14 +227,14 @@ impl Swapchain {
                 self.acquired.push(semaphore()?);
             }
         }
-        self.made_for = Some((size, vsync));
+        self.made_for = Some((size, vsync, encoding));
         Ok(())
     }
 
     fn destroy(&mut self) {
         // A lost device fails to wait, and is idle all the same.
         let _ = self.gpu.wait_idle();
-        self.made_for = None;
+        (self.made_for, self.described) = (None, None);
         // SAFETY: the queue is idle.
         unsafe {
             self.functions.destroy_swapchain(std::mem::take(&mut self.raw), None);

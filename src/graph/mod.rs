@@ -13,7 +13,7 @@ pub use images::{History, Size};
 pub use pass::{Bundle, Pass};
 
 use crate::error::{Error, Result};
-use crate::gpu::{Commands, FRAMES_IN_FLIGHT, Format, Gpu, Image, Shader, Swapchain};
+use crate::gpu::{Commands, FRAMES_IN_FLIGHT, Format, Gpu, Image, Presentation, Shader, Swapchain};
 use crate::profile::{PassTiming, Profiler};
 
 pub struct Graph {
@@ -86,11 +86,11 @@ impl Graph {
     }
 
     /// Submits the frame, shows its picture if there is a window, and waits until another frame may be recorded.
-    pub fn end_frame(&mut self, window: Option<(&mut Swapchain, &Image, bool)>) -> Result<()> {
+    pub fn end_frame(&mut self, window: Option<(&mut Swapchain, &Image, Presentation)>) -> Result<()> {
         puffin::profile_scope!("swap");
         let submitted_at = puffin::now_ns();
         let shown = match window {
-            Some((swapchain, picture, vsync)) => swapchain.present(&mut self.commands, picture, vsync),
+            Some((swapchain, picture, how)) => swapchain.present(&mut self.commands, picture, how),
             None => self.commands.submit_frame(),
         };
         let timestamps = self.commands.next_frame().map_err(|error| self.explain(error))?;

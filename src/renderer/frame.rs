@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 
+use super::finish::{Finisher, Output};
+use super::warnings::Warnings;
 use super::{Mode, Settings};
-use crate::display::{Grade, ToneMap, ToneMapper, Ui, UiPainter};
+use crate::display::{Signal, Ui};
 use crate::effects::{Picture, ResidentEffects};
 use crate::error::Result;
 use crate::gpu::shared::{FEATURE_RAYS, FEATURE_SCATTERING, FEATURE_SEE_THROUGH, FEATURE_TRANSLUCENCY, Frame};
@@ -21,12 +23,18 @@ use crate::scene::Scene;
 const TAA_FRAMES: u32 = 24;
 /// How many stops the scene's light may drift from the middle of a half float's range before it is moved back.
 const PRE_EXPOSURE_SLACK: f32 = 6.0;
+/// What a `rendersize` of 1 allows.
+const RENDERSIZE_PIXELS: f32 = 1280.0 * 720.0;
 
-pub struct Output {
-    /// Linear light, times `pre_exposure`.
-    pub world: Arc<Image>,
-    pub pre_exposure: f32,
-    pub picture: Arc<Image>,
+/// How one frame is to be drawn.
+pub struct Request<'a> {
+    /// As the governor has left them.
+    pub settings: &'a Settings,
+    /// The lighting stride that images are allocated for, so that the governor's steps allocate nothing.
+    pub finest_stride: u32,
+    pub size: UVec2,
+    pub signal: Signal,
+    pub ui: Option<&'a Ui>,
 }
 
 /// What lasts from frame to frame.
@@ -36,8 +44,9 @@ pub struct Stages {
     rasterizer: Rasterizer,
     cache: RadianceCache,
     effects: ResidentEffects,
-    tone_mapper: ToneMapper,
-    ui: UiPainter,
+    pub finisher: Finisher,
+    /// The size of the last frame's finished world.
+    extent: UVec2,
     /// The last frame and its settings, unless the history has been reset since.
     previous: Option<(Frame, Settings)>,
 }
@@ -50,8 +59,8 @@ impl Stages {
             rasterizer: Rasterizer::new(commands)?,
             cache: RadianceCache::new(commands)?,
             effects: ResidentEffects::new(commands)?,
-            tone_mapper: ToneMapper::new(commands)?,
-            ui: UiPainter::new(commands)?,
+            finisher: Finisher::new(commands)?,
+            extent: UVec2::ZERO,
             previous: None,
         })
     }
@@ -64,16 +73,21 @@ impl Stages {
         &mut self,
         graph: &mut Graph,
         scene: &Scene,
-        ui: Option<&Ui>,
-        settings: &Settings,
-        size: UVec2,
+        request: &Request,
+        warnings: &mut Warnings,
     ) -> Result<Output> {
+        let Request { settings, size, finest_stride, .. } = *request;
         let resolution = Resolution::new(size, settings);
+        if std::mem::replace(&mut self.extent, resolution.picture) != resolution.picture {
+            graph.release_images();
+            self.reset_history();
+        }
         self.effects.advance(graph, &scene.effects, settings.smoke && settings.mode == Mode::Rtx)?;
         let (world, pre_exposure) = graph.scope("world", |graph| {
             let frame = self.upload(graph, scene, settings, &resolution)?;
             self.grid.fill(graph, &self.scene, &frame)?;
-            let lighting = resolution.world.divided(frame.lighting_stride);
+            let capacity = resolution.world.divided(finest_stride).capacity;
+            let lighting = Size { extent: frame.lighting_extent, capacity };
             let stage = Stage {
                 scene: &self.scene,
                 grid: &self.grid,
@@ -89,12 +103,7 @@ impl Stages {
             self.previous = Some((frame, settings.clone()));
             Ok((world, frame.pre_exposure))
         })?;
-        let picture =
-            graph.scope("present", |graph| self.tone_mapper.map(graph, &world, size, grade(settings, pre_exposure)))?;
-        if let Some(ui) = ui {
-            graph.scope("hud", |graph| self.ui.paint(graph, ui, &picture))?;
-        }
-        Ok(Output { world, pre_exposure, picture })
+        self.finisher.finish(graph, world, pre_exposure, request, warnings)
     }
 
     /// Brings the GPU's scene up to date, and describes the frame.
@@ -128,7 +137,7 @@ impl Stages {
         let previous = self.previous.take().filter(is_continued).map(|(frame, _)| frame);
         if previous.is_none() {
             graph.reset_history();
-            self.tone_mapper.reset();
+            self.finisher.reset();
         }
 
         let index = previous.map_or(0, |previous| previous.index.wrapping_add(1));
@@ -219,16 +228,9 @@ fn light(
     effects.add_glows(graph, stage, &gbuffer, resolved, settings.debug_view)
 }
 
-fn grade(settings: &Settings, pre_exposure: f32) -> Grade {
-    if !settings.debug_view.shows_light() {
-        return Grade { gain: 1.0 / pre_exposure, is_metered: false, curve: ToneMap::Clip, gamma: 1.0 };
-    }
-    let gain = settings.exposure.exp2() / if settings.auto_exposure { 1.0 } else { pre_exposure };
-    Grade { gain, is_metered: settings.auto_exposure, curve: settings.tone_map, gamma: settings.gamma }
-}
-
 /// The sizes that a frame is drawn at.
 struct Resolution {
+    /// The finished world's, which is the output's unless `rendersize` caps it.
     picture: UVec2,
     world: Size,
     /// The share of the world's extent that the picture shows.
@@ -237,7 +239,10 @@ struct Resolution {
 }
 
 impl Resolution {
-    fn new(picture: UVec2, settings: &Settings) -> Self {
+    fn new(output: UVec2, settings: &Settings) -> Self {
+        let allowed = settings.rendersize * (RENDERSIZE_PIXELS / output.as_vec2().element_product()).sqrt();
+        let scale = if settings.rendersize > 0.0 { allowed.min(1.0) } else { 1.0 };
+        let picture = (output.as_vec2() * scale).round().as_uvec2().max(UVec2::ONE);
         if settings.mode == Mode::Reference {
             return Self { picture, world: Size::fixed(picture), crop: Vec2::ONE, is_jittered: false };
         }

@@ -1,7 +1,11 @@
 //! The renderer: its device, its settings, and what a caller can ask of it.
 
+mod finish;
 mod frame;
+mod governor;
 mod settings;
+mod warnings;
+mod window;
 
 use std::sync::Arc;
 
@@ -9,10 +13,14 @@ use glam::UVec2;
 use half::f16;
 use image::{Rgb32FImage, RgbaImage};
 pub use settings::{Mode, Preset, Settings};
+pub use warnings::{Warning, WarningCode};
 
-use crate::display::Ui;
+use self::governor::Governor;
+use self::warnings::Warnings;
+use self::window::Presenter;
+use crate::display::{Signal, Ui};
 use crate::error::{Error, Result};
-use crate::gpu::{DeviceInfo, Format, Gpu, GpuRequest, Instance, Surface, Swapchain, Validation, Window};
+use crate::gpu::{DeviceInfo, DeviceKind, Format, Gpu, GpuRequest, Instance, Surface, Validation, Window};
 use crate::graph::Graph;
 use crate::profile::PassTiming;
 use crate::scene::Scene;
@@ -55,6 +63,12 @@ pub struct Status<'a> {
     pub tracer: TracerKind,
     /// The passes of the newest frame that the GPU has finished, which is the one before the last rendered.
     pub passes: &'a [PassTiming],
+    /// What the last frame was shown in.
+    pub signal: Signal,
+    /// What the last frame was drawn with: the renderer's settings, less whatever the governor gave up.
+    pub drawn_with: &'a Settings,
+    /// What has been amiss so far, each thing once. Each was also logged.
+    pub warnings: &'a [Warning],
 }
 
 /// This machine's Vulkan devices.
@@ -71,8 +85,11 @@ pub struct Renderer {
     pub settings: Settings,
     size: UVec2,
     stages: frame::Stages,
-    output: Option<frame::Output>,
-    swapchain: Option<Swapchain>,
+    output: Option<finish::Output>,
+    drawn_with: Settings,
+    warnings: Warnings,
+    presenter: Option<Presenter>,
+    governor: Option<Governor>,
     graph: Graph,
 }
 
@@ -85,7 +102,13 @@ impl Renderer {
     /// A renderer that presents to a window whose inside has this many pixels.
     pub fn for_window(window: Arc<impl Window + 'static>, size: UVec2, options: &Options) -> Result<Self> {
         let surface = Surface::new(window, options.validation.as_ref())?;
-        Self::new(surface.instance.clone(), Some(surface), size, options)
+        let mut renderer = Self::new(surface.instance.clone(), Some(surface), size, options)?;
+        let gpu = renderer.graph.gpu();
+        if gpu.info().kind == DeviceKind::Software {
+            renderer.warnings.raise(WarningCode::SoftwareDevice, &gpu.info().name, "it draws on the processor");
+        }
+        renderer.governor = Some(Governor::new(gpu.info().kind, gpu.traces_rays()));
+        Ok(renderer)
     }
 
     fn new(instance: Arc<Instance>, surface: Option<Surface>, size: UVec2, options: &Options) -> Result<Self> {
@@ -105,7 +128,10 @@ impl Renderer {
             size: UVec2::ZERO,
             stages: frame::Stages::new(&mut graph.commands)?,
             output: None,
-            swapchain: surface.map(|surface| Swapchain::new(&gpu, surface)),
+            drawn_with: options.settings.clone(),
+            warnings: Warnings::default(),
+            presenter: surface.map(|surface| Presenter::new(&gpu, surface)),
+            governor: None,
             graph,
         };
         renderer.resize(size)?;
@@ -127,11 +153,19 @@ impl Renderer {
         if self.size.min_element() == 0 {
             return Ok(());
         }
-        let recorded = self.stages.record(&mut self.graph, scene, ui, &self.settings, self.size);
+        let Self { settings, warnings, graph, .. } = self;
+        self.drawn_with = match &mut self.governor {
+            Some(governor) => governor.steer(settings, gpu_ms(graph.timings()), warnings),
+            None => settings.clone(),
+        };
+        let signal = self.presenter.as_mut().map_or(Signal::SDR, |presenter| presenter.signal(settings, warnings));
+        let finest_stride = settings.lighting_stride;
+        let request = frame::Request { settings: &self.drawn_with, finest_stride, size: self.size, signal, ui };
+        let recorded = self.stages.record(graph, scene, &request, warnings);
         // A frame that failed is still submitted, for the uploads that it had recorded.
-        let window = self.swapchain.as_mut().zip(recorded.as_ref().ok());
-        let ended =
-            self.graph.end_frame(window.map(|(swapchain, output)| (swapchain, &*output.picture, self.settings.vsync)));
+        let window = self.presenter.as_mut().zip(recorded.as_ref().ok());
+        let how = signal.presentation(settings.vsync);
+        let ended = graph.end_frame(window.map(|(window, output)| (&mut window.swapchain, &*output.encoded, how)));
         self.output = Some(recorded.map_err(|error| self.graph.explain(error)).inspect_err(|_| self.reset_history())?);
         ended
     }
@@ -152,6 +186,13 @@ impl Renderer {
         Ok(())
     }
 
+    /// Tells the governor the refresh rate of the window's display, which it takes to be 60 Hz until then.
+    pub fn set_refresh_rate(&mut self, hertz: f32) {
+        if let Some(governor) = self.governor.as_mut().filter(|_| hertz.is_finite() && hertz >= 1.0) {
+            governor.refresh_rate = hertz;
+        }
+    }
+
     /// The picture's size in pixels.
     pub fn size(&self) -> UVec2 {
         self.size
@@ -162,17 +203,18 @@ impl Renderer {
         self.stages.reset_history();
     }
 
-    /// Waits for the last frame, and returns it as a display shows it, in sRGB.
+    /// Waits for the last frame, and returns it as an SDR display shows it, in sRGB, whatever the real display.
     pub fn capture(&mut self) -> Result<RgbaImage> {
-        let picture = &self.output.as_ref().ok_or(Error::NothingRendered)?.picture;
-        let bytes = self.graph.commands.download_image(picture).map_err(|error| self.graph.explain(error))?;
+        let output = self.output.as_ref().ok_or(Error::NothingRendered)?;
+        let bytes = self.stages.finisher.capture(&mut self.graph, output).map_err(|error| self.graph.explain(error))?;
         RgbaImage::from_raw(self.size.x, self.size.y, bytes).ok_or(Error::NothingRendered)
     }
 
     /// Waits for the last frame, and returns its light in nits, before exposure, tone mapping and any interface.
+    /// It is smaller than the picture where [`Settings::rendersize`] or the governor caps the world.
     pub fn capture_linear(&mut self) -> Result<Rgb32FImage> {
-        let frame::Output { world, pre_exposure, .. } = self.output.as_ref().ok_or(Error::NothingRendered)?;
-        let commands = &mut self.graph.commands;
+        let finish::Output { exposed, pre_exposure, .. } = self.output.as_ref().ok_or(Error::NothingRendered)?;
+        let (world, commands) = (&exposed.world, &mut self.graph.commands);
         let texels: Result<Vec<[f32; 4]>> = match world.format() {
             Format::Rgba32Float => commands.download_image(world),
             _ => commands
@@ -181,7 +223,7 @@ impl Renderer {
         };
         let texels = texels.map_err(|error| self.graph.explain(error))?;
         let nits = texels.iter().flat_map(|texel| &texel[..3]).map(|light| light / pre_exposure);
-        Rgb32FImage::from_raw(self.size.x, self.size.y, nits.collect()).ok_or(Error::NothingRendered)
+        Rgb32FImage::from_raw(world.extent().x, world.extent().y, nits.collect()).ok_or(Error::NothingRendered)
     }
 
     /// What it runs on, and what its frames cost.
@@ -192,11 +234,22 @@ impl Renderer {
             _ if gpu.traces_rays() => TracerKind::Pipeline,
             _ => TracerKind::Bvh,
         };
-        Status { device: gpu.info(), tracer, passes: self.graph.timings() }
+        Status {
+            device: gpu.info(),
+            tracer,
+            passes: self.graph.timings(),
+            signal: self.output.as_ref().map_or(Signal::SDR, |output| output.signal),
+            drawn_with: &self.drawn_with,
+            warnings: self.warnings.all(),
+        }
     }
 
     /// The bytes of GPU memory that it holds. Counting them is too slow for every frame.
     pub fn gpu_memory(&self) -> u64 {
         self.graph.gpu().allocated_bytes()
     }
+}
+
+fn gpu_ms(passes: &[PassTiming]) -> f32 {
+    passes.iter().filter(|pass| pass.depth == 0).map(|pass| pass.gpu_ms as f32).sum()
 }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::display::ToneMap;
+use crate::display::{Hdr, ToneMap};
 use crate::error::{Error, Result};
 use crate::lighting::DebugView;
 
@@ -87,6 +87,25 @@ pub struct Settings {
     pub tone_map: ToneMap,
     /// Above 1 lifts the dark parts, from 0.25 to 4.
     pub gamma: f32,
+    /// The share of the light past white that spreads into a halo, from 0 to 1. At 0 it costs nothing.
+    pub glare: f32,
+    /// Caps the world's pixels at those of 1280 by 720 with each side times this, from 0 to 8; 0 is no cap. The
+    /// world is then enlarged, and an interface keeps every pixel. A change resets the history.
+    pub rendersize: f32,
+    /// How a window presents. Classic mode is always SDR.
+    pub hdr: Hdr,
+    /// How bright white is in HDR, up to 1,000 nits. 0 takes the system's.
+    pub white_nits: f32,
+    /// How bright the brightest light is in HDR, up to 10,000 nits. 0 takes the system's.
+    pub peak_nits: f32,
+    /// Whether a window in HDR shows patches to set white and peak by, in place of the world.
+    pub calibrate: bool,
+    /// Whether a window gives up quality to hold its frame rate. The other settings are the most that it draws.
+    pub governor: bool,
+    /// The frames a second that the governor steers for, up to 500. 0 takes the display's.
+    pub target_fps: f32,
+    /// The lowest `world_scale` that the governor may choose, from 0.1 to 1.
+    pub least_world_scale: f32,
     /// Whether a window waits for its display.
     pub vsync: bool,
     /// A stage to show in place of the picture.
@@ -116,6 +135,15 @@ impl Default for Settings {
             exposure: 0.0,
             tone_map: ToneMap::Shoulder,
             gamma: 1.0,
+            glare: 0.12,
+            rendersize: 0.0,
+            hdr: Hdr::Auto,
+            white_nits: 0.0,
+            peak_nits: 0.0,
+            calibrate: false,
+            governor: true,
+            target_fps: 0.0,
+            least_world_scale: 0.4,
             vsync: true,
             debug_view: DebugView::Off,
         }
@@ -133,37 +161,18 @@ impl From<Preset> for Settings {
 impl Settings {
     /// Takes the preset's trade of quality against time, and keeps the other settings.
     pub fn apply(&mut self, preset: Preset) {
-        let Self {
-            mode,
-            shadows,
-            gi,
-            reflections,
-            smoke,
-            denoise,
-            taa,
-            auto_exposure,
-            exposure,
-            tone_map,
-            gamma,
-            vsync,
-            debug_view,
-            ..
-        } = *self;
+        let usual = Self::default();
         let balanced = Self {
-            mode,
-            shadows,
-            gi,
-            reflections,
-            smoke,
-            denoise,
-            taa,
-            auto_exposure,
-            exposure,
-            tone_map,
-            gamma,
-            vsync,
-            debug_view,
-            ..Self::default()
+            world_scale: usual.world_scale,
+            lighting_stride: usual.lighting_stride,
+            gi_interval: usual.gi_interval,
+            reflection_interval: usual.reflection_interval,
+            reflection_roughness: usual.reflection_roughness,
+            sharp_shadows: usual.sharp_shadows,
+            history: usual.history,
+            filter_steps: usual.filter_steps,
+            overscan: usual.overscan,
+            ..*self
         };
         *self = match preset {
             Preset::Balanced => balanced,
@@ -213,7 +222,7 @@ impl Settings {
         Self::default().numbers().into_iter().find(|number| number.0 == name).map(|number| number.2)
     }
 
-    fn numbers(&self) -> [(&'static str, f32, RangeInclusive<f32>); 10] {
+    fn numbers(&self) -> [(&'static str, f32, RangeInclusive<f32>); 16] {
         [
             ("world_scale", self.world_scale, 0.1..=1.0),
             ("lighting_stride", self.lighting_stride as f32, 1.0..=4.0),
@@ -225,6 +234,12 @@ impl Settings {
             ("overscan", self.overscan, 0.0..=0.25),
             ("exposure", self.exposure, -40.0..=40.0),
             ("gamma", self.gamma, 0.25..=4.0),
+            ("glare", self.glare, 0.0..=1.0),
+            ("rendersize", self.rendersize, 0.0..=8.0),
+            ("white_nits", self.white_nits, 0.0..=1000.0),
+            ("peak_nits", self.peak_nits, 0.0..=10_000.0),
+            ("target_fps", self.target_fps, 0.0..=500.0),
+            ("least_world_scale", self.least_world_scale, 0.1..=1.0),
         ]
     }
 

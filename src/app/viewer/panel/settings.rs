@@ -1,6 +1,6 @@
 //! A control for each of the renderer's settings, made from their serialized form so that none can be missed.
 
-use alizarin::{DebugView, Preset, Settings, ToneMap};
+use alizarin::{DebugView, Hdr, Preset, Settings, ToneMap};
 use egui::{Grid, Slider, Ui};
 use serde_json::Value;
 
@@ -44,6 +44,7 @@ fn control(ui: &mut Ui, name: &str, value: Value) -> Option<String> {
         _ => {
             let choices = match name {
                 "debug_view" => DebugView::ALL.iter().map(name_of).collect(),
+                "hdr" => Hdr::ALL.iter().map(name_of).collect(),
                 "tone_map" => [ToneMap::Shoulder, ToneMap::Aces, ToneMap::Clip].iter().map(name_of).collect(),
                 _ => vec![name_of(&value)],
             };
