@@ -57,8 +57,10 @@ impl Drawing {
             settings: self.applied_to(settings)?,
         };
         let profiling = Profiling::start(self.profile.as_deref(), self.puffin_server.as_deref())?;
-        let drawn = draw(&options)?;
-        profiling.save()?;
+        let drawn = draw(&options);
+        // A run that failed is saved too, and its own error comes first.
+        let saved = profiling.save();
+        let drawn = drawn.and_then(|drawn| saved.map(|()| drawn))?;
         let messages = options.validation.map_or(0, |validation| validation.messages().len());
         ensure!(messages == 0, "the validation layer gave {messages} messages");
         Ok(drawn)

@@ -6,6 +6,7 @@ mod golden;
 mod info;
 mod logger;
 mod play;
+mod profile;
 mod profiling;
 mod progress;
 mod render;
@@ -38,6 +39,7 @@ enum Command {
     Render(render::Render),
     Replay(replay::Replay),
     Golden(golden::Golden),
+    Profile(profile::Profile),
     Info(info::Info),
     Selftest(selftest::Selftest),
     Completions(completions::Completions),
@@ -51,6 +53,7 @@ impl Command {
             Self::Render(command) => command.run(),
             Self::Replay(command) => command.run(),
             Self::Golden(command) => command.run(),
+            Self::Profile(command) => command.run(),
             Self::Info(command) => command.run(),
             Self::Selftest(command) => command.run(),
             Self::Completions(command) => command.run(),

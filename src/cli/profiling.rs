@@ -29,11 +29,40 @@ impl Profiling {
 
     pub fn save(self) -> Result<()> {
         let Some((path, view)) = self.recording else { return Ok(()) };
+        // Whatever came after the last frame, such as a capture.
+        puffin::GlobalProfiler::lock().new_frame();
         let (view, mut bytes) = (view.lock(), b"PUF0".to_vec());
+        if view.is_empty() {
+            log::warn!("nothing was drawn, so {} is left as it was", path.display());
+            return Ok(());
+        }
         // puffin's own writer loses the names that came with frames since dropped, so the first frame gets them all.
         for (index, frame) in view.all_uniq().enumerate() {
             frame.write_into((index == 0).then(|| view.scope_collection()), &mut bytes)?;
         }
         write_atomically(&path, &bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_run_stays_small_and_keeps_its_names() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("long.puffin");
+        let profiling = Profiling::start(Some(&path), None).unwrap();
+        // The first frame brings the name. It is the quickest, so it is not kept among the slow ones.
+        for frame in 0..4000 {
+            for _ in 0..if frame == 0 { 1 } else { 200 } {
+                puffin::profile_scope!("step");
+            }
+            puffin::GlobalProfiler::lock().new_frame();
+        }
+        profiling.save().unwrap();
+        let view = puffin::FrameView::read(&mut std::fs::File::open(path).unwrap()).unwrap();
+        assert!((1000..=1256).contains(&view.all_uniq().count()));
+        assert!(view.scope_collection().fetch_by_name("step").is_some());
     }
 }

@@ -22,7 +22,8 @@ const WARM_UP: usize = 8;
 pub struct Stopwatch {
     /// Its own start, and then the time by which each frame had finished.
     laps: Vec<Instant>,
-    frames: usize,
+    /// For each frame, whether the figures take it in.
+    counted: Vec<bool>,
     /// For each finished frame, the cost of all its passes of each name.
     passes: Vec<BTreeMap<&'static str, PassCost>>,
 }
@@ -57,15 +58,15 @@ pub struct PassCost {
 
 impl Stopwatch {
     pub fn start() -> Self {
-        Self { laps: vec![Instant::now()], frames: 0, passes: Vec::new() }
+        Self { laps: vec![Instant::now()], counted: Vec::new(), passes: Vec::new() }
     }
 
     /// Also ends puffin's frame.
     pub fn frame_rendered(&mut self, renderer: &Renderer) {
         puffin::GlobalProfiler::lock().new_frame();
-        self.frames += 1;
+        self.counted.push(self.counted.len() >= WARM_UP);
         // Rendering a frame waits only for the one before it.
-        if self.frames > 1 {
+        if self.counted.len() > 1 {
             self.laps.push(Instant::now());
             let costs = self.passes.push_mut(BTreeMap::new());
             for pass in renderer.status().passes {
@@ -75,28 +76,33 @@ impl Stopwatch {
         }
     }
 
+    /// Leaves out the frame just rendered, and the one before it, whose lap holds the work of preparing this one.
+    pub fn discount_frame(&mut self) {
+        self.counted.iter_mut().rev().take(2).for_each(|counted| *counted = false);
+    }
+
     /// Waits for the last frame, which showed `scene`.
     pub fn finish(mut self, renderer: &mut Renderer, scene: &Scene, warnings: &[String]) -> Result<Stats> {
         renderer.capture()?;
         self.laps.push(Instant::now());
         let frame_ms = Vec::from_iter(self.laps.windows(2).map(|lap| (lap[1] - lap[0]).as_secs_f64() * 1e3));
-        let frames = after_warm_up(&self.passes);
+        let frames = only_counted(&self.passes, &self.counted);
         let median = |name| {
             let costs = frames.iter().filter_map(|frame| frame.get(name));
             let [gpu, cpu] =
                 [|cost: &PassCost| cost.gpu_ms, |cost: &PassCost| cost.cpu_ms].map(|f| costs.clone().map(f));
             (name, PassCost { gpu_ms: Spread::of(gpu).median, cpu_ms: Spread::of(cpu).median })
         };
-        let names: std::collections::BTreeSet<_> = frames.iter().flat_map(BTreeMap::keys).copied().collect();
+        let names: std::collections::BTreeSet<_> = frames.iter().flat_map(|frame| frame.keys()).copied().collect();
         Ok(Stats {
             device: renderer.status().device.name.clone(),
             tracer: renderer.status().tracer,
             size: renderer.size().into(),
-            frames: self.frames,
+            frames: self.counted.len(),
             triangles: scene.triangle_count(),
             lights: scene.lights.len(),
             first_frame_s: (self.laps[1] - *PROCESS_START).as_secs_f64(),
-            frame_ms: Spread::of(after_warm_up(&frame_ms).iter().copied()),
+            frame_ms: Spread::of(only_counted(&frame_ms, &self.counted).into_iter().copied()),
             passes: names.into_iter().map(median).collect(),
             gpu_memory_mib: renderer.gpu_memory() as f64 / f64::from(1 << 20),
             warnings: warnings.to_vec(),
@@ -104,13 +110,15 @@ impl Stopwatch {
     }
 }
 
-fn after_warm_up<T>(frames: &[T]) -> &[T] {
-    frames.get(WARM_UP..).filter(|rest| !rest.is_empty()).unwrap_or(frames)
+/// All of them, if none is counted.
+fn only_counted<'a, T>(frames: &'a [T], counted: &[bool]) -> Vec<&'a T> {
+    let takes_all = !counted[..frames.len()].contains(&true);
+    frames.iter().zip(counted).filter(|(_, counted)| takes_all || **counted).map(|(frame, _)| frame).collect()
 }
 
 impl Spread {
     /// Of at least one value.
-    fn of(values: impl Iterator<Item = f64>) -> Self {
+    pub fn of(values: impl Iterator<Item = f64>) -> Self {
         let mut values = Vec::from_iter(values);
         values.sort_by(f64::total_cmp);
         let count = values.len();
@@ -134,7 +142,8 @@ mod tests {
     #[test]
     fn figures_leave_out_the_warm_up_unless_that_is_all() {
         let frames = Vec::from_iter((1..=48).rev().map(f64::from));
-        let spread = |frames: &[f64]| Spread::of(after_warm_up(frames).iter().copied());
+        let counted = Vec::from_iter((0..48).map(|frame| frame >= WARM_UP));
+        let spread = |frames: &[f64]| Spread::of(only_counted(frames, &counted).into_iter().copied());
         assert_eq!((spread(&frames).median, spread(&frames).p95), (20.5, 38.0));
         assert_eq!((spread(&frames[..7]).median, spread(&frames[..7]).p95), (45.0, 48.0));
     }

@@ -90,16 +90,19 @@ impl<'a> Pass<'a> {
         let traces = self.has_feature(FEATURE_RAYS) && self.shader.modules.iter().any(|(kind, _)| *kind == "rays");
         let kind =
             if traces && self.graph.gpu().traces_rays() { PipelineKind::RayTracing } else { PipelineKind::Compute };
+        let unit = if traces { "ray-launches" } else { "threads" };
         self.run(
             kind,
-            || format!("{}x{}", extent.x, extent.y),
+            || format!("dispatches=1 {unit}={}", extent.as_u64vec2().element_product()),
             |graph, pipeline| graph.commands.dispatch(pipeline, extent),
         )
     }
 
     pub fn draw(self, target: &Attachments, blend: Blend, draws: &[Draw]) -> Result<()> {
         let kind = PipelineKind::Raster { color: target.color.format(), has_depth: target.depth.is_some(), blend };
-        self.run(kind, || format!("{} draws", draws.len()), |graph, _| graph.commands.draw(target, draws))
+        let triangles = draws.iter().map(|draw| (draw.indices.len() / 3 * draw.instances.len()) as u64);
+        let counts = || format!("draws={} triangles={}", draws.len(), triangles.sum::<u64>());
+        self.run(kind, counts, |graph, _| graph.commands.draw(target, draws))
     }
 
     fn run(

@@ -21,8 +21,8 @@ pub struct PassTiming {
 struct Mark {
     name: &'static str,
     depth: usize,
-    /// What it did, such as its count of draws.
-    detail: String,
+    /// What it did, as in `draws=3`. It is absent if puffin was off.
+    detail: Option<String>,
     cpu: [NanoSecond; 2],
     /// Indices into the frame's timestamps.
     gpu: [Option<usize>; 2],
@@ -48,7 +48,7 @@ impl Profiler {
             let id = self.scope(name);
             ThreadProfiler::call(|thread| thread.begin_scope(id, detail))
         });
-        let (depth, detail) = (self.open.len(), detail.unwrap_or_default());
+        let depth = self.open.len();
         self.open.push((self.recording.len(), scope));
         self.recording.push(Mark { name, depth, detail, cpu: [puffin::now_ns(); 2], gpu: [timestamp; 2] });
     }
@@ -87,7 +87,7 @@ impl Profiler {
             cpu_ms: milliseconds(mark.cpu),
         };
         self.timings = marks.iter().map(timing).collect();
-        if puffin::are_scopes_on() {
+        if marks.iter().all(|mark| mark.detail.is_some()) {
             self.report_gpu_track(marks.iter().filter_map(|mark| Some((mark, gpu_span(mark)?))), submitted_at);
         }
     }
@@ -110,12 +110,18 @@ impl Profiler {
         };
         for (mark, [start, end]) in marks {
             close_to(mark.depth, &mut stream, &mut open);
-            let (offset, _) = stream.begin_scope(|| origin + start, self.scope(mark.name), &mark.detail);
+            let (offset, _) = stream.begin_scope(
+                || origin + start,
+                self.scope(mark.name),
+                mark.detail.as_deref().unwrap_or_default(),
+            );
             open.push((offset, origin + end));
             self.gpu_free_at = self.gpu_free_at.max(origin + end);
         }
         close_to(0, &mut stream, &mut open);
-        if let Ok(stream) = StreamInfo::parse(stream) {
+        if !stream.is_empty()
+            && let Ok(stream) = StreamInfo::parse(stream)
+        {
             let track = ThreadInfo { start_time_ns: None, name: "GPU".into() };
             GlobalProfiler::lock().report_user_scopes(track, &stream.as_stream_into_ref());
         }

@@ -10,7 +10,9 @@ use super::{Mode, Settings};
 use crate::display::{Signal, Ui};
 use crate::effects::{Picture, ResidentEffects};
 use crate::error::Result;
-use crate::gpu::shared::{FEATURE_RAYS, FEATURE_SCATTERING, FEATURE_SEE_THROUGH, FEATURE_TRANSLUCENCY, Frame};
+use crate::gpu::shared::{
+    FEATURE_GROUND, FEATURE_RAYS, FEATURE_SCATTERING, FEATURE_SEE_THROUGH, FEATURE_TRANSLUCENCY, Frame,
+};
 use crate::gpu::{Commands, Image};
 use crate::graph::{Graph, Size};
 use crate::lighting::{
@@ -195,9 +197,11 @@ fn light(
 ) -> Result<Arc<Image>> {
     cache.begin_frame(graph, stage)?;
     let visibility = rasterizer.draw(graph, stage)?;
-    let gbuffer = GBuffer::new(graph, stage, &visibility, cache)?;
+    let has_ground = graph.features & FEATURE_GROUND != 0;
+    let [shade, vis] = if has_ground { ["ground-shade", "ground-vis"] } else { ["materials", "key-lights"] };
+    let gbuffer = graph.scope(shade, |graph| GBuffer::new(graph, stage, &visibility, cache))?;
 
-    let shadows = lighting::key_shadows(graph, stage, &gbuffer)?;
+    let shadows = graph.scope(vis, |graph| lighting::key_shadows(graph, stage, &gbuffer))?;
     let raw = RawSignals {
         direct: lighting::direct(graph, stage, &gbuffer)?,
         bounces: cache.bounces(graph, stage, &gbuffer, settings.gi_interval)?,

@@ -1,6 +1,7 @@
-//! `render`, `view`, `info`, `selftest` and `completions`, through the real binary.
+//! `render`, `view`, `profile`, `info`, `selftest` and `completions`, through the real binary.
 #![cfg(feature = "app")]
 
+mod profile;
 mod render;
 mod reports;
 #[path = "../support/mod.rs"]

@@ -18,9 +18,9 @@ use crate::files::check_writable;
 pub struct Benchmark {
     #[command(flatten)]
     source: Source,
-    /// The ticks to time [default: all]
-    #[arg(long, value_name = "A:B")]
-    ticks: Option<Span>,
+    /// The ticks to time. Several moments, as in 60:90,400:430, each get their own warm-up [default: all]
+    #[arg(long, value_name = "A:B", value_delimiter = ',')]
+    ticks: Vec<Span>,
     /// Write the run's sizes and times as JSON
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
@@ -33,16 +33,25 @@ pub struct Benchmark {
 impl Benchmark {
     pub fn run(self) -> Result<()> {
         let playback = self.source.open()?;
-        let ticks = self.ticks.unwrap_or(Span::whole(&playback.replay)).ticks(&playback.replay)?;
+        let spans = if self.ticks.is_empty() { vec![Span::whole(&playback.replay)] } else { self.ticks };
+        let moments = spans.iter().map(|span| span.ticks(&playback.replay)).collect::<Result<Vec<_>>>()?;
         self.stats.as_deref().map(check_writable).transpose()?;
         let stats = self.filming.drawing.run(self.lighting.applied_to(Filming::settings()), |options| {
             let mut film = self.filming.start(playback, options)?;
             let (progress, mut stopwatch) = (Progress::new("timing"), Stopwatch::start());
-            let history = self.filming.history as usize;
-            for (drawn, tick) in film.lead_in(ticks[0]).chain(ticks.iter().copied()).enumerate() {
+            let frames = Vec::from_iter(moments.iter().flat_map(|ticks| {
+                let warm_up = film.lead_in(ticks[0]).map(|tick| (tick, false));
+                warm_up.chain(ticks.iter().map(|&tick| (tick, true)))
+            }));
+            let is_profiled = puffin::are_scopes_on();
+            for (drawn, &(tick, counts)) in frames.iter().enumerate() {
+                puffin::set_scopes_on(is_profiled && counts);
                 film.draw(tick)?;
                 stopwatch.frame_rendered(&film.renderer);
-                progress.set(drawn, history + ticks.len());
+                if !counts {
+                    stopwatch.discount_frame();
+                }
+                progress.set(drawn, frames.len());
             }
             stopwatch.finish(&mut film.renderer, film.spectacle.look.scene(), &[])
         })?;
