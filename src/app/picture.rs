@@ -16,6 +16,11 @@ pub fn format(path: &Path) -> Result<ImageFormat> {
         .context("its name must end in .png or .exr")
 }
 
+/// The extension of a screenshot that is asked for with these keys held.
+pub fn screenshot_extension(modifiers: egui::Modifiers) -> &'static str {
+    if modifiers.shift { "exr" } else { "png" }
+}
+
 /// A PNG of the picture, or an EXR of its light in nits.
 pub fn save(renderer: &mut Renderer, path: &Path) -> Result<()> {
     let (format, mut bytes) = (format(path)?, Cursor::new(Vec::new()));

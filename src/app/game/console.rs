@@ -8,8 +8,7 @@ use super::ui::screen::{AMBER, ASH, CRIMSON, Screen};
 use crate::app::{name_of, settings_by_name};
 
 const LINES_SHOWN: usize = 11;
-const HELP: &str =
-    "rendermode [classic|rtx], togglertx, rtxsmoke on|off, rtxdebug VIEW, set NAME VALUE, get NAME, clear, quit";
+const HELP: &str = "rendermode [classic|rtx], togglertx, rendersize N|native, rtxsmoke on|off, rtxdebug VIEW, set NAME VALUE, get NAME, clear, quit";
 
 /// What a command asks for beyond changing the settings.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +62,7 @@ impl Console {
             ["rendermode", "rtx"] => return Ok(Some(Request::ChooseMode(Mode::Rtx))),
             ["rtxsmoke", value] => settings.set("smoke", value)?,
             ["rtxdebug", view] => settings.set("debug_view", view)?,
+            ["rendersize", size] => settings.set("rendersize", if size == "native" { "0" } else { size })?,
             ["set", name, value] => settings.set(name, value)?,
             ["get", name] => match settings_by_name(settings).get(&name.replace('-', "_")) {
                 Some(value) => self.lines.push((ASH, name_of(value))),

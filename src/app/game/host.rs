@@ -49,11 +49,13 @@ impl<P: Program> window::Screen for Host<P> {
         // The first frames take long to prepare, and nobody has seen the game yet.
         let seconds = if self.frames < 2 { 0.0 } else { seconds };
         self.frames += 1;
+        shell.signal = Some(renderer.status().signal);
         shell.begin_frame(&ui.input(|input| input.events.clone()));
         self.program.frame(shell, &screen, seconds)?;
         shell.end_frame(&screen, seconds);
 
         renderer.settings.clone_from(&shell.settings);
+        renderer.settings.calibrate |= std::mem::take(&mut shell.calibrates);
         if std::mem::take(&mut shell.camera_cut) {
             renderer.reset_history();
         }
@@ -66,10 +68,10 @@ impl<P: Program> window::Screen for Host<P> {
     fn draw(&mut self, renderer: &mut Renderer, interface: &Ui) -> Result<()> {
         renderer.render_with_ui(self.program.look().scene(), interface)?;
         let shell = &mut self.shell;
-        if std::mem::take(&mut shell.wants_screenshot) {
+        if let Some(extension) = shell.wants_screenshot.take() {
             let saved = shell
                 .folders
-                .new_file("screenshots", "png")
+                .new_file("screenshots", extension)
                 .and_then(|path| picture::save(renderer, &path).map(|()| path));
             if let Some(path) = shell.report("Screenshot not saved", saved) {
                 log::info!("saved {}", path.display());

@@ -1,6 +1,6 @@
 //! What the player has chosen, kept from launch to launch.
 
-use alizarin::{Mode, Preset, Settings};
+use alizarin::{Hdr, Mode, Preset, Settings};
 use serde::{Deserialize, Serialize};
 
 use super::bindings::Bindings;
@@ -17,6 +17,11 @@ pub struct Options {
     pub vsync: bool,
     /// Frames a second, or 0 for no limit.
     pub frame_cap: u16,
+    pub governor: bool,
+    pub rendersize: f32,
+    pub hdr: Hdr,
+    pub white_nits: f32,
+    pub peak_nits: f32,
     pub volume: f32,
     pub gamma: f32,
     pub shake: f32,
@@ -35,6 +40,11 @@ impl Default for Options {
             fullscreen: false,
             vsync: true,
             frame_cap: 0,
+            governor: true,
+            rendersize: 2.0,
+            hdr: Hdr::Auto,
+            white_nits: 0.0,
+            peak_nits: 0.0,
             volume: 0.7,
             gamma: 1.0,
             shake: 1.0,
@@ -60,7 +70,7 @@ impl Stored for Options {
         for (name, value, low, high) in numbers {
             anyhow::ensure!((low..=high).contains(&value), "`{name}` is {value}, and must be from {low} to {high}");
         }
-        Ok(())
+        Ok(self.settings().check()?)
     }
 }
 
@@ -70,6 +80,8 @@ impl Options {
         let mut settings = Settings::from(self.preset);
         (settings.mode, settings.vsync, settings.gamma) = (self.mode, self.vsync, self.gamma);
         settings.smoke = self.fluid_smoke;
+        (settings.governor, settings.rendersize, settings.hdr) = (self.governor, self.rendersize, self.hdr);
+        (settings.white_nits, settings.peak_nits) = (self.white_nits, self.peak_nits);
         // The art is lit for one exposure, and a blast must brighten the picture, not darken the rest of it.
         settings.auto_exposure = false;
         settings
@@ -83,12 +95,18 @@ impl Options {
         if self.fluid_smoke != before.fluid_smoke {
             settings.smoke = self.fluid_smoke;
         }
-        if self.vsync != before.vsync {
-            settings.vsync = self.vsync;
+        fn pass_on<T: PartialEq>(now: T, before: T, setting: &mut T) {
+            if now != before {
+                *setting = now;
+            }
         }
-        if self.gamma != before.gamma {
-            settings.gamma = self.gamma;
-        }
+        pass_on(self.vsync, before.vsync, &mut settings.vsync);
+        pass_on(self.gamma, before.gamma, &mut settings.gamma);
+        pass_on(self.governor, before.governor, &mut settings.governor);
+        pass_on(self.rendersize, before.rendersize, &mut settings.rendersize);
+        pass_on(self.hdr, before.hdr, &mut settings.hdr);
+        pass_on(self.white_nits, before.white_nits, &mut settings.white_nits);
+        pass_on(self.peak_nits, before.peak_nits, &mut settings.peak_nits);
     }
 
     /// How strong flashes and flicker are.

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use alizarin::{DebugView, Mode, Settings};
+use alizarin::{DebugView, Mode, Settings, Signal};
 use egui::{Align, Event, Key, Vec2};
 
 use super::bindings::Button;
@@ -13,7 +13,7 @@ use super::options::Options;
 use super::sound::Sound;
 use super::store::{Folders, Stored};
 use super::ui::screen::{BONE, Screen};
-use crate::app::name_of;
+use crate::app::{name_of, picture};
 use crate::arena::look::View;
 
 const NOTICE_SECONDS: f32 = 2.0;
@@ -43,7 +43,12 @@ pub struct Shell {
     pub settings: Settings,
     pub hands: Hands,
     pub sound: Sound,
-    pub wants_screenshot: bool,
+    /// What the last frame was shown in.
+    pub signal: Option<Signal>,
+    /// Whether this frame's page wants the calibration picture behind it.
+    pub calibrates: bool,
+    /// With its extension.
+    pub wants_screenshot: Option<&'static str>,
     pub wants_to_quit: bool,
     /// The picture has nothing to do with the last one.
     pub camera_cut: bool,
@@ -63,7 +68,9 @@ impl Shell {
             settings,
             hands: Hands::default(),
             sound: Sound::new(devices.mixer()),
-            wants_screenshot: false,
+            signal: None,
+            calibrates: false,
+            wants_screenshot: None,
             wants_to_quit: false,
             camera_cut: false,
             saved: options,
@@ -77,9 +84,11 @@ impl Shell {
     pub fn begin_frame(&mut self, events: &[Event]) {
         let mut for_hands = Vec::new();
         for event in events {
-            let pressed = match *event {
-                Event::Key { key, physical_key, pressed: true, repeat: false, .. } => physical_key.or(Some(key)),
-                _ => None,
+            let (pressed, modifiers) = match *event {
+                Event::Key { key, physical_key, pressed: true, repeat: false, modifiers } => {
+                    (physical_key.or(Some(key)), modifiers)
+                }
+                _ => Default::default(),
             };
             match pressed {
                 Some(Key::Backtick) => self.console.open ^= true,
@@ -88,7 +97,7 @@ impl Shell {
                     self.cycle_debug_view(matches!(event, Event::Key { modifiers, .. } if modifiers.shift))
                 }
                 Some(Key::F11) => self.options.fullscreen ^= true,
-                Some(Key::F12) => self.wants_screenshot = true,
+                Some(Key::F12) => self.wants_screenshot = Some(picture::screenshot_extension(modifiers)),
                 _ if self.console.open => match self.console.handle(event, &mut self.settings) {
                     Some(Request::ChooseMode(mode)) => self.choose_mode(mode),
                     Some(Request::Quit) => self.wants_to_quit = true,

@@ -174,6 +174,7 @@ impl Shooter {
         let choice = match page {
             Page::Main => sheet.main(&mut self.players, &mut self.daylight),
             Page::Options => sheet.options(shell),
+            Page::Display => sheet.display(shell),
             Page::Keys(waiting) => sheet.keys(&mut shell.options.keys, waiting),
             Page::Scores => sheet.scores(&self.scores),
             Page::Pause => sheet.pause(&self.run.game),

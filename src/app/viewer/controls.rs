@@ -8,7 +8,7 @@ use egui::{Key, PointerButton, Sense};
 use super::wipe::Wipe;
 use super::{Frame, MODES, TOUR_STOP_SECONDS, Viewer, Viewpoint};
 
-pub const HELP: [(&str, &str); 14] = [
+pub const HELP: [(&str, &str); 15] = [
     ("Drag", "orbit"),
     ("Right drag", "look around"),
     ("Middle or Shift drag", "pan"),
@@ -21,7 +21,8 @@ pub const HELP: [(&str, &str); 14] = [
     ("Space", "play or pause"),
     ("N, T", "next stop, tour"),
     ("H", "hide the panel"),
-    ("F11, F12", "fullscreen, screenshot"),
+    ("F3, F11", "times, fullscreen"),
+    ("F12, Shift F12", "screenshot, as EXR"),
     ("Esc", "quit"),
 ];
 
@@ -38,7 +39,7 @@ impl Viewer {
             return ControlFlow::Continue(());
         }
         for event in &input.events {
-            let egui::Event::Key { key, pressed: true, repeat: false, .. } = event else { continue };
+            let egui::Event::Key { key, pressed: true, repeat: false, modifiers, .. } = event else { continue };
             match key {
                 Key::Escape => return ControlFlow::Break(()),
                 Key::F => self.cut_to(Viewpoint::Framing),
@@ -52,7 +53,7 @@ impl Viewer {
                 Key::N => self.next_stop(),
                 Key::T => self.toggle_tour(),
                 Key::H => self.shows_panel ^= true,
-                Key::F12 => self.wants_screenshot = true,
+                Key::F12 => self.wants_screenshot = Some(crate::app::picture::screenshot_extension(*modifiers)),
                 _ => {}
             }
         }

@@ -37,7 +37,8 @@ pub struct Viewer {
     wipe: Option<Wipe>,
     loading: Option<Loading>,
     shows_panel: bool,
-    wants_screenshot: bool,
+    /// With its extension.
+    wants_screenshot: Option<&'static str>,
     panel_had_keys: bool,
     /// The last thing that went wrong or was saved, and its age in seconds.
     notice: Option<(String, f32)>,
@@ -64,7 +65,7 @@ impl Viewer {
             wipe: None,
             loading: None,
             shows_panel: true,
-            wants_screenshot: false,
+            wants_screenshot: None,
             panel_had_keys: false,
             notice: None,
             options: options.clone(),
@@ -160,8 +161,8 @@ impl Viewer {
         self.stage.scene.camera = chosen.unwrap_or_else(|| Camera::framing(self.stage.bounds, size.x / size.y));
     }
 
-    fn save_screenshot(&mut self, renderer: &mut Renderer) -> Result<()> {
-        let mut names = (1..).map(|number| format!("alizarin-{number:03}.png"));
+    fn save_screenshot(&mut self, renderer: &mut Renderer, extension: &str) -> Result<()> {
+        let mut names = (1..).map(|number| format!("alizarin-{number:03}.{extension}"));
         let name = names.find(|name| !Path::new(name).exists()).context("no name is free")?;
         picture::save(renderer, name.as_ref())?;
         log::info!("saved {name}");
@@ -187,11 +188,11 @@ impl Screen for Viewer {
     }
 
     fn draw(&mut self, renderer: &mut Renderer, interface: &Ui) -> Result<()> {
-        if !std::mem::take(&mut self.wants_screenshot) {
+        let Some(extension) = self.wants_screenshot.take() else {
             return Ok(renderer.render_with_ui(&self.stage.scene, interface)?);
-        }
+        };
         renderer.render(&self.stage.scene)?;
-        let saved = self.save_screenshot(renderer);
+        let saved = self.save_screenshot(renderer, extension);
         self.report(saved);
         Ok(())
     }

@@ -24,7 +24,7 @@ impl Wipe {
 
     pub fn show(&mut self, frame: &Frame, scene: &Scene, is_cut: bool) -> Result<()> {
         self.renderer.resize(frame.renderer.size())?;
-        self.renderer.settings.clone_from(&frame.renderer.settings);
+        self.renderer.settings.clone_from(frame.renderer.status().drawn_with);
         self.renderer.settings.mode = self.mode;
         if is_cut {
             self.renderer.reset_history();

@@ -1,6 +1,7 @@
 //! A window with a renderer and an egui interface in it. The viewer and the game each fill it with a [`Screen`].
 
 mod interface;
+mod timings;
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 use self::interface::Interface;
 pub use self::interface::Tessellator;
+use self::timings::Timings;
 
 /// What a window shows.
 pub trait Screen {
@@ -36,7 +38,7 @@ pub struct Frame<'a> {
     pub seconds: f32,
 }
 
-/// Shows `screen` until it or the user closes the window. F11 toggles fullscreen.
+/// Shows `screen` until it or the user closes the window. F3 shows the passes' times, and F11 toggles fullscreen.
 pub fn run(title: &str, size: Option<UVec2>, options: &Options, screen: &mut dyn Screen) -> Result<()> {
     let advice = "cannot open a window, as there is no display; `render` and `replay capture` need none";
     let events = EventLoop::new().map_err(|cause| anyhow!("{advice} ({})", without_source_path(&cause.to_string())))?;
@@ -65,6 +67,7 @@ struct Open {
     interface: Interface,
     window: Arc<Window>,
     last_frame: Instant,
+    timings: Option<Timings>,
 }
 
 impl Application<'_> {
@@ -73,7 +76,10 @@ impl Application<'_> {
         let window = Arc::new(events.create_window(attributes).context("cannot open a window")?);
         let renderer = Renderer::for_window(window.clone(), pixels(&window), self.options)?;
         window.request_redraw();
-        self.open = Some(Open { renderer, interface: Interface::new(&window), window, last_frame: Instant::now() });
+        let interface = Interface::new(&window);
+        self.open
+            .insert(Open { renderer, interface, window, last_frame: Instant::now(), timings: None })
+            .follow_display();
         Ok(ControlFlow::Continue(()))
     }
 
@@ -100,6 +106,9 @@ impl ApplicationHandler for Application<'_> {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => Ok(ControlFlow::Break(())),
             WindowEvent::RedrawRequested => open.frame(self.screen),
             _ => {
+                if let WindowEvent::Moved(_) | WindowEvent::Resized(_) | WindowEvent::Focused(_) = event {
+                    open.follow_display();
+                }
                 open.interface.take_event(&open.window, &event);
                 open.window.request_redraw();
                 return;
@@ -110,8 +119,14 @@ impl ApplicationHandler for Application<'_> {
 }
 
 impl Open {
+    fn follow_display(&mut self) {
+        if let Some(millihertz) = self.window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz()) {
+            self.renderer.set_refresh_rate(millihertz as f32 / 1000.0);
+        }
+    }
+
     fn frame(&mut self, screen: &mut dyn Screen) -> Result<ControlFlow<()>> {
-        let Self { renderer, interface, window, last_frame } = self;
+        let Self { renderer, interface, window, last_frame, timings } = self;
         // A minimised window rests until its next event.
         if pixels(window).min_element() == 0 {
             return Ok(ControlFlow::Continue(()));
@@ -121,6 +136,12 @@ impl Open {
         let step = interface.lay_out(window, |ui| {
             if ui.input(|input| input.key_pressed(egui::Key::F11)) {
                 window.set_fullscreen(window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
+            }
+            if ui.input(|input| input.key_pressed(egui::Key::F3)) {
+                *timings = timings.take().xor(Some(Timings::default()));
+            }
+            if let Some(timings) = timings {
+                timings.show(ui, renderer, seconds);
             }
             screen.update(Frame { ui, renderer, window, seconds })
         })?;

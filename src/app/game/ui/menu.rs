@@ -132,8 +132,18 @@ impl<'a> Menu<'a> {
         self.choice(label, value, &[false, true], |&on| if on { "On" } else { "Off" }.to_owned());
     }
 
-    /// A value in twenty steps.
     pub fn slider(&mut self, label: &str, value: &mut f32, range: RangeInclusive<f32>) {
+        self.labelled_slider(label, value, range, |value| format!("{:.0}%", value * 100.0));
+    }
+
+    /// A value in twenty steps.
+    pub fn labelled_slider(
+        &mut self,
+        label: &str,
+        value: &mut f32,
+        range: RangeInclusive<f32>,
+        name: fn(f32) -> String,
+    ) {
         const STEPS: f32 = 20.0;
         let (rect, selected) = self.row(label);
         let bar = Rect::from_center_size(pos2(rect.right() - 170.0, rect.center().y), vec2(160.0, 8.0));
@@ -145,7 +155,7 @@ impl<'a> Menu<'a> {
             *value = (egui::lerp(range, share) * 100.0).round() / 100.0;
         }
         self.screen.gauge(bar, share, if selected { Color32::WHITE } else { ASH });
-        self.value(rect, selected, &format!("{:.0}%", *value * 100.0));
+        self.value(rect, selected, &name(*value));
     }
 
     pub fn gap(&mut self) {

@@ -13,14 +13,15 @@ use crate::app::name_of;
 use crate::arena::Daylight;
 use crate::arena::sim::{Game, GameMode};
 
-const LEFT: f32 = 90.0;
+pub(super) const LEFT: f32 = 90.0;
 const LARGE_ROW: Vec2 = vec2(420.0, 48.0);
-const SMALL_ROW: Vec2 = vec2(580.0, 38.0);
+pub(super) const SMALL_ROW: Vec2 = vec2(580.0, 38.0);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Page {
     Main,
     Options,
+    Display,
     /// With the action that is waiting for a button.
     Keys(Option<usize>),
     Scores,
@@ -50,14 +51,14 @@ pub struct Sheet<'a> {
 
 impl<'a> Sheet<'a> {
     /// Shades the left of the picture and writes a title there.
-    fn heading(&self, title: &str, color: Color32, height: f32, y: f32) {
+    pub(super) fn heading(&self, title: &str, color: Color32, height: f32, y: f32) {
         let (rect, dark, light) = (self.screen.rect, Color32::from_black_alpha(215), Color32::from_black_alpha(20));
         self.screen.wash(rect.with_max_x(300.0), [dark; 4]);
         self.screen.wash(rect.with_min_x(300.0), [dark, light, light, dark]);
         self.screen.caps(pos2(LEFT + 18.0, y), Align::Min, height, color, title);
     }
 
-    fn menu(self, top: f32, row: Vec2) -> Menu<'a> {
+    pub(super) fn menu(self, top: f32, row: Vec2) -> Menu<'a> {
         Menu::new(self.screen, self.gesture, self.selected, pos2(LEFT, top), row)
     }
 
@@ -100,7 +101,14 @@ impl<'a> Sheet<'a> {
         menu.toggle("Reduced flashes", &mut options.reduced_flashes);
         menu.toggle("Fluid smoke", &mut options.fluid_smoke);
         menu.gap();
-        buttons(&mut menu, [("Keys", Choice::Open(Page::Keys(None))), ("Back", Choice::Back)])
+        buttons(
+            &mut menu,
+            [
+                ("Display", Choice::Open(Page::Display)),
+                ("Keys", Choice::Open(Page::Keys(None))),
+                ("Back", Choice::Back),
+            ],
+        )
     }
 
     pub fn keys(mut self, bindings: &mut Bindings, waiting: &mut Option<usize>) -> Option<Choice> {
