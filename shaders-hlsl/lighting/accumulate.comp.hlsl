@@ -54,6 +54,8 @@ struct Neighbourhood {
 
     float3 mean() { return sum / max(total, 1e-6); }
     float variance() { return max(squares / max(total, 1e-6) - length_squared(mean()), 0.0); }
+    // A few samples can show no variance at all, and would pass a lucky one off as a change.
+    float doubt() { return total > 3.0 ? 1.0 : 1e3; }
     float3 best_sample() { return has_own ? own : mean(); }
 };
 
@@ -182,7 +184,7 @@ void main(uint2 texel : SV_DispatchThreadID) {
     float4 direct = 0.0, bounced = 0.0, shape = 0.0;
     [branch] if (frame.has_sampled_lights) {
         levels[texel] = watch_level(previous_levels[footprint.strongest_texel()], samples.direct_level / samples.direct.total, age.x);
-        direct = blend(READ_FOOTPRINT(footprint, previous_direct_history), age.x, samples.direct.own, samples.direct.mean(), samples.direct.variance(), 1.5);
+        direct = blend(READ_FOOTPRINT(footprint, previous_direct_history), age.x, samples.direct.own, samples.direct.mean(), samples.direct.variance(), 1.5 * samples.direct.doubt());
     }
     [branch] if (frame.has_bounces) {
         bounced = READ_FOOTPRINT(footprint, previous_bounced_history);
@@ -190,7 +192,7 @@ void main(uint2 texel : SV_DispatchThreadID) {
         // The cache gains a bounce on each of its first frames, so those are soon forgotten.
         age.y = min(age.y, 0.6 * float(frame.history_length));
         [branch] if (samples.bounces.total > 0.0) {
-            bounced = blend(bounced, age.y, samples.bounces.best_sample(), samples.bounces.mean(), samples.bounces.variance(), 4.0);
+            bounced = blend(bounced, age.y, samples.bounces.best_sample(), samples.bounces.mean(), samples.bounces.variance(), 4.0 * samples.bounces.doubt());
             shape = lerp(shape, samples.bounce_shape / samples.bounces.total, 1.0 / age.y);
         }
     }
@@ -211,7 +213,7 @@ void main(uint2 texel : SV_DispatchThreadID) {
     if (reflections.total == 0.0) reflections.add(bounced.rgb, 1.0, true);
     age.z = min(age.z * footprint.trust, most_specular_age);
     float4 specular = blend(READ_FOOTPRINT(footprint, previous_specular_history), age.z, samples.highlights.own + reflections.best_sample(),
-                            samples.highlights.mean() + reflections.mean(), samples.highlights.variance() + reflections.variance(), 2.0);
+                            samples.highlights.mean() + reflections.mean(), samples.highlights.variance() + reflections.variance(), 2.0 * reflections.doubt());
 
     direct_history[texel] = direct;
     bounced_history[texel] = bounced;

@@ -4,7 +4,7 @@
 #include "lighting/cache.hlsli"
 #include "lighting/light_grid.hlsli"
 
-static const uint IDLE_FRAMES = 32;
+static const uint IDLE_FRAMES = 24;
 
 [numthreads(64, 1, 1)]
 void main(uint slot : SV_DispatchThreadID) {

@@ -33,7 +33,7 @@ void main(uint2 texel : SV_DispatchThreadID) {
     // A young history's idea of its own noise is poor, so it is filtered wider and stopped less.
     float3 youth = 1.0 / (1.0 + 0.05 * ages[texel].xyz * ages[texel].xyz);
     float3 tolerances = TOLERANCES * (1.0 + float3(1.0, 6.0, 3.0) * youth);
-    int step = constants.step + int(youth[BOUNCED] * float(constants.step - 1) * 1.5) * frame.has_bounces;
+    int step = constants.step + int(youth[BOUNCED] * float(constants.step - 1) * 1.0) * frame.has_bounces;
 
     // Wide steps turn and stretch their taps from texel to texel, or they would print a lattice.
     int2 axis = int2(step, 0);

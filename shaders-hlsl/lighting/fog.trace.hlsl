@@ -6,6 +6,8 @@
 // The light, and its depth's key; 0 where the ray crosses no fog.
 IMAGE(rgba16f, float4) raw_fog;
 
+static const uint POINTS = 8;
+
 void run(uint2 texel) {
     if (any(texel >= frame.lighting_extent)) return;
     float depth = load_pixel(texel_pixel(texel)).first_depth;
@@ -15,6 +17,6 @@ void run(uint2 texel) {
     float opacity = 1.0 - fog_transmittance(ray, distance);
     Random random = random_for(texel, frame.index, 6);
     float4 result = 0.0;
-    [branch] if (opacity > 0.0) result = float4(scattered_light(ray, distance, blue_noise(texel, frame.index, 6), random) / opacity, fog_depth_key(depth));
+    [branch] if (opacity > 0.0) result = float4(scattered_light(ray, distance, POINTS, blue_noise(texel, frame.index, 6), random) / opacity, fog_depth_key(depth));
     raw_fog[texel] = storable(result);
 }

@@ -5,16 +5,24 @@
 
 struct FogReceiver {
     float3 direction;
+    bool takes_distant; // or else only local lights
 
-    float importance(LightSample estimate) { return estimate.illuminance.x * (0.02 + fog_phase(dot(direction, estimate.direction))); }
+    float importance(LightSample estimate) {
+        return (estimate.distance >= FAR) == takes_distant ? estimate.illuminance.x * (0.02 + fog_phase(dot(direction, estimate.direction))) : 0.0;
+    }
 };
 
-// An estimate from one point of the ray and one shadow ray. The ray's direction has unit length.
-float3 scattered_light(Ray ray, float length, float4 u, inout Random random) {
-    // A box by its optical depth, then a point of it by its own extinction.
-    Chooser chooser = chooser_from(u.w);
+// A point of a ray in the fog, and what scattering there is worth to the viewer.
+struct FogPoint {
+    float3 position;
+    float3 weight;
+};
+
+// Picks a box by its opacity, then a point of it by its own extinction.
+FogPoint fog_point(Ray ray, float length, float u) {
+    Chooser chooser = chooser_from(u);
     float2 span = 0.0;
-    float density = 0.0;
+    float density = 1.0;
     for (uint index = 0; index < frame.fog_box_count; index++) {
         float2 crossed = fog_span(fog_boxes[index], ray, length);
         if (chooser.offer(1.0 - exp(-fog_boxes[index].density * (crossed.y - crossed.x)))) {
@@ -22,27 +30,43 @@ float3 scattered_light(Ray ray, float length, float4 u, inout Random random) {
             density = fog_boxes[index].density;
         }
     }
-    [branch] if (density == 0.0) return 0.0;
-    float within = -log(1.0 - u.z * (1.0 - exp(-density * (span.y - span.x)))) / density;
-    float3 position = ray.at(span.x + within);
-    float3 weight = frame.fog_albedo * chooser.total * exp(density * within - fog_optical_depth(ray, span.x + within));
+    float within = -log(1.0 - chooser.u * (1.0 - exp(-density * (span.y - span.x)))) / density;
+    FogPoint result = {ray.at(span.x + within), frame.fog_albedo * chooser.total * exp(density * within - fog_optical_depth(ray, span.x + within))};
+    return result;
+}
 
-    FogReceiver receiver = {ray.direction};
-    LightSample light = choose_light(receiver, position, 4, float4(u.xy, random.next(), chooser.u), random);
-    light.illuminance *= light.gains.x * fog_phase(dot(ray.direction, light.direction));
-    // The sky's share of the one shadow ray follows its share of the light.
-    float3 toward_sky = on_sphere(random.next4().xy);
-    float3 sky = environment_radiance(toward_sky, 0.0) * 4.0 * PI * fog_phase(dot(ray.direction, toward_sky));
-    float sky_chance = luminance(sky) / max(luminance(sky + light.illuminance), 1e-20);
-    if (random.next() < sky_chance) {
-        LightSample from_sky = {toward_sky, FAR, sky / sky_chance, 0.0, FAR, 1.0, 1.0};
-        light = from_sky;
-    } else {
-        light.illuminance /= 1.0 - sky_chance;
+// Lights `point_count` points along the ray with no shadows, then traces one shadow ray for a point picked by its
+// light. So a narrow beam is found on every frame. The ray's direction has unit length.
+float3 scattered_from(bool is_distant, Ray ray, float length, uint point_count, float4 u, inout Random random) {
+    FogReceiver receiver = {ray.direction, is_distant};
+    Chooser chooser = chooser_from(u.w);
+    LightSample chosen = (LightSample)0;
+    float3 chosen_position = 0.0, ambient = 0.0;
+    float3 toward_sky = on_sphere(u.xy);
+    LightSample sky = {toward_sky, FAR, environment_radiance(toward_sky, 0.0) * (is_distant ? 4.0 * PI : 0.0), 0.0, FAR, 1.0, 1.0};
+    for (uint index = 0; index < point_count; index++) {
+        FogPoint at = fog_point(ray, length, (float(index) + u.z) / float(point_count));
+        at.weight /= float(point_count);
+        ambient += at.weight * (is_distant ? 0.5 : 0.0) * (frame.ambient_sky + frame.ambient_ground);
+        LightSample candidates[2] = {choose_light(receiver, at.position, 4, float4(u.xy, random.next(), random.next()), random), sky};
+        [unroll] for (uint kind = 0; kind < 2; kind++) {
+            LightSample light = candidates[kind];
+            light.illuminance *= at.weight * light.gains.x * fog_phase(dot(ray.direction, light.direction));
+            if (chooser.offer(max3(light.illuminance))) {
+                chosen = light;
+                chosen_position = at.position;
+            }
+        }
     }
-    float3 radiance = 0.5 * (frame.ambient_sky + frame.ambient_ground);
-    [branch] if (max3(light.illuminance) > 0.0) {
-        radiance += light.illuminance * fog_shadow(position, light) * trace_shadow(lambertian(position, light.direction, 0.0, 0.0), light, u.yx);
-    }
-    return weight * radiance;
+    [branch] if (chooser.total == 0.0) return ambient;
+    float3 shadow = fog_shadow(chosen_position, chosen) * trace_shadow(lambertian(chosen_position, chosen.direction, 0.0, 0.0), chosen, u.yx);
+    return ambient + chosen.illuminance * shadow * (chooser.total / max3(chosen.illuminance));
+}
+
+// Distant and local lights have a ray each, or a sun that is shut out would take every ray from a lamp.
+// Distant light is the same all along the ray, so one point serves it.
+float3 scattered_light(Ray ray, float length, uint point_count, float4 u, inout Random random) {
+    float3 radiance = 0.0;
+    [loop] for (uint kind = 0; kind < 2; kind++) radiance += scattered_from(kind == 0, ray, length, kind == 0 ? 1 : point_count, u, random);
+    return radiance;
 }

@@ -30,9 +30,9 @@ ShadowVote no_votes() {
     return vote;
 }
 
-// A bit for each key light whose penumbra is wide enough to need filtering.
+// A bit for each key light that has a size, and so a penumbra to filter.
 uint soft_key_lights() {
     uint soft = 0;
-    for (uint key = 0; key < frame.key_light_count; key++) soft |= frame.key_lights[key].is_soft << key;
+    for (uint key = 0; key < frame.key_light_count; key++) soft |= uint(frame.key_lights[key].radius > 0.0) << key;
     return soft;
 }

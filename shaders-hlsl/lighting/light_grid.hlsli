@@ -16,9 +16,10 @@ LightSample estimate_light(LightProxy proxy, float3 position, float reach) {
     float3 direction = offset * inverse_distance;
     float cone = saturate(proxy.cone.y + (spread - dot(proxy.axis, direction)) * proxy.cone.x);
     float window = saturate(1.0 - square(square(max(distance_squared * inverse_distance - extent, 0.0)) * proxy.inverse_range_squared));
-    LightSample estimate = {direction, FAR, (proxy.strength * cone * window / (distance_squared + 0.5 * square(extent))).xxx, spread, FAR, 1.0, 1.0};
+    LightSample estimate = {direction, distance_squared * inverse_distance, (proxy.strength * cone * window / (distance_squared + 0.5 * square(extent))).xxx, spread, FAR, 1.0, 1.0};
     if (proxy.flags & (PROXY_DIRECTIONAL | PROXY_EVERYWHERE)) {
         estimate.direction = proxy.axis;
+        estimate.distance = FAR;
         estimate.illuminance = proxy.strength;
         estimate.spread = proxy.radius;
     }

@@ -33,14 +33,14 @@ void main(uint2 texel : SV_DispatchThreadID) {
             float weight = past.plane.nearness(float2(offset * int(frame.lighting_stride)), guide_at(neighbour).depth);
             [branch] if (weight == 0.0) continue;
             float3 shadow = unpack_shadow(traced_shadows[neighbour][key]);
-            weight *= exp2(-0.7 * float(dot(offset, offset)));
+            weight *= exp2(-1.5 * float(dot(offset, offset)));
             sum += shadow * weight;
             total += weight;
             low = min(low, shadow);
             high = max(high, shadow);
         }
         float3 mean = sum / total, history = clamp(unpack_shadow(previous[key]), max(low, mean - 0.3), min(high, mean + 0.3));
-        own = select(key == uint4(0, 1, 2, 3), pack_shadow(lerp(history, mean, has_past ? 0.25 : 1.0)), own);
+        own = select(key == uint4(0, 1, 2, 3), pack_shadow(lerp(history, mean, has_past ? 0.2 : 1.0)), own);
     }
     shadows[texel] = own;
 }

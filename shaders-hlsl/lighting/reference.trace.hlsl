@@ -32,7 +32,7 @@ float3 trace_path(Ray ray, float4 first_numbers, inout Random random) {
         Hit hit = trace_closest(ray, leg.sees_all ? MASK_VISIBLE : MASK_CASTING);
         [branch] if (is_from_camera) {
             float clear = fog_transmittance(ray, hit.distance);
-            [branch] if (clear < 1.0) radiance += throughput * scattered_light(ray, hit.distance, random.next4(), random);
+            [branch] if (clear < 1.0) radiance += throughput * scattered_light(ray, hit.distance, 2, random.next4(), random);
             radiance += throughput * clear * through_haze(0.0, hit.distance);
             throughput *= clear * exp(-min(frame.haze_density * hit.distance, 80.0));
         }

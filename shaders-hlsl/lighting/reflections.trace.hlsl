@@ -59,7 +59,7 @@ void run(uint2 id) {
         if (!frame.has_cache && !surface.transmits()) break;
         // A highlight inside a blurred reflection would be a firefly.
         surface.roughness = max(surface.roughness, min(sqrt(2.0 * widening), 0.5));
-        [branch] if (!carries_on || max3(surface.diffuse) > 0.0 || !surface.transmits()) radiance += throughput * light_secondary(surface, hit, carries_on, random);
+        [branch] if (!carries_on || max3(surface.diffuse) > 0.0 || !surface.transmits()) radiance += throughput * light_secondary(surface, hit, carries_on, false, random);
         if (!carries_on) break;
 
         next = scatter(shading.surface, 0.0, random.next4(), lobe);

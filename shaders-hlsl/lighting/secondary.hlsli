@@ -5,9 +5,9 @@
 #include "lighting/path.hlsli"
 
 // One shadow ray, and the cache for the rest. `reflects_rays` says that the caller follows the specular lobe itself.
-float3 light_secondary(Surface surface, Hit hit, bool reflects_rays, inout Random random) {
+float3 light_secondary(Surface surface, Hit hit, bool reflects_rays, bool is_seen, inout Random random) {
     float3 albedo = bounce_albedo(surface) * surface.occlusion + (reflects_rays ? 0.0 : specular_albedo(surface));
-    float3 radiance = direct_light(surface, bool2(frame.has_cache, reflects_rays), random);
+    float3 radiance = direct_light(surface, bool2(frame.has_cache, reflects_rays), random, is_seen);
     [branch] if (frame.has_cache && max3(albedo) > 0.0) {
         Triangle face = load_triangle(hit.instance, hit.primitive);
         CacheCell cell = read_nearby_cell(hit, face, -surface.toward_viewer, 0.0, 1.0, 1, random);

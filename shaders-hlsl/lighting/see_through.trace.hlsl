@@ -89,7 +89,7 @@ void run(uint2 pixel) {
                 surface.roughness = max(surface.roughness, 0.04);
                 // Highlights on the inner faces of glass are too faint to be worth a ray.
                 bool sees_highlights = !follows_lobe || shading.is_front || !shading.surface.is_solid || side == 1;
-                [branch] if (sees_highlights) radiance += weight * light_secondary(surface, hit, follows_lobe && side == 0, random);
+                [branch] if (sees_highlights) radiance += weight * light_secondary(surface, hit, follows_lobe && side == 0, !is_reflection && max3(surface.diffuse) > 0.0, random);
             }
 
             bool is_turned = dot(next.direction, branch.ray.direction) < 0.99999;

@@ -75,7 +75,7 @@ void main(uint2 pixel : SV_DispatchThreadID) {
     float staleness = abs(held.a - history.a) / (high.a - low.a + 0.05 * held.a + 1e-6)
         + luminance(abs(held.rgb - history.rgb)) / (luminance(high.rgb - low.rgb) + 0.05 * luminance(held.rgb) + 1e-6);
     // Resampling blurs a moving history, so less of it is kept.
-    kept = min(kept, (1.0 / constants.least_weight - 1.0) / (1.0 + 7.0 * speed)) / (1.0 + staleness);
+    kept = min(kept, (1.0 / constants.least_weight - 1.0) / (1.0 + 12.0 * speed)) / (1.0 + staleness);
 
     // The sample counts in full if it fell inside this pixel. A young history leans on the smooth estimate.
     float2 inside = saturate((0.5 * scale - abs(offset)) * 8.0 + 0.5);

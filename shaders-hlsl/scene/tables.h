@@ -159,7 +159,7 @@ struct LightData {
     float inverse_range_squared;
     float illumination_gain;
     float reflection_gain;
-    uint is_soft; // its shadows have a penumbra wide enough to need filtering
+    uint padding;
 };
 
 // One row of an alias table (Walker 1977).

@@ -42,7 +42,7 @@ impl RadianceCache {
 
     /// Keeps the count of cells in proportion to the bounce rays of a frame, up to what the table holds with ease.
     pub fn cell_scale(rays: u32) -> f32 {
-        (30_000.0 / rays.max(1) as f32).sqrt().clamp(0.7, 6.0)
+        (30_000.0 / rays.max(1) as f32).sqrt().clamp(0.8, 6.0)
     }
 
     /// Call before any pass of the frame uses it.

@@ -89,7 +89,7 @@ pub fn denoise(
             .read("noisy_signals", &signals.light)
             .read("noisy_bounce_shapes", &signals.bounce_shapes)
             .with(&spare)
-            .constants(FilterConstants { step: 1 << step })
+            .constants(FilterConstants { step: 3i32.pow(step) })
             .dispatch(stage.lighting.extent)?;
         std::mem::swap(&mut signals, &mut spare);
     }

@@ -14,7 +14,7 @@ pub fn key_shadows(graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer) -> Resul
     if lights.is_empty() {
         return Ok(shadows.current);
     }
-    let is_any_soft = lights.iter().any(|light| light.is_soft != 0);
+    let is_any_soft = lights.iter().any(|light| light.radius > 0.0);
     let traced = if is_any_soft {
         graph.image("traced shadows", Format::Rgba32Uint, stage.lighting)?
     } else {

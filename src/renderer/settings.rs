@@ -75,7 +75,7 @@ pub struct Settings {
     pub sharp_shadows: bool,
     /// The most frames that lighting is averaged over, from 1 to 128. Higher is calmer; changes cut it short anyway.
     pub history: u32,
-    /// Passes of the spatial filter, from 0 to 6. Each doubles its reach.
+    /// Passes of the spatial filter, from 0 to 4. Each triples its reach.
     pub filter_steps: u32,
     /// How far past each edge the world is drawn, from 0 to 0.25, so that what a turn brings in has a history.
     pub overscan: f32,
@@ -129,7 +129,7 @@ impl Default for Settings {
             reflection_roughness: 0.35,
             sharp_shadows: true,
             history: 48,
-            filter_steps: 4,
+            filter_steps: 3,
             overscan: 0.0,
             auto_exposure: true,
             exposure: 0.0,
@@ -176,15 +176,16 @@ impl Settings {
         };
         *self = match preset {
             Preset::Balanced => balanced,
-            Preset::Quality => Self { lighting_stride: 1, reflection_roughness: 0.55, ..balanced },
-            Preset::Performance => Self {
-                world_scale: 0.7,
+            Preset::Quality => Self {
+                lighting_stride: 1,
                 gi_interval: 4,
                 reflection_interval: 4,
-                sharp_shadows: false,
-                filter_steps: 3,
+                reflection_roughness: 0.55,
                 ..balanced
             },
+            Preset::Performance => {
+                Self { world_scale: 0.7, gi_interval: 4, reflection_interval: 4, sharp_shadows: false, ..balanced }
+            }
             Preset::Motion => Self { gi_interval: 1, reflection_interval: 1, history: 16, overscan: 0.04, ..balanced },
         };
     }
@@ -230,7 +231,7 @@ impl Settings {
             ("reflection_interval", self.reflection_interval as f32, 1.0..=4.0),
             ("reflection_roughness", self.reflection_roughness, 0.0..=1.0),
             ("history", self.history as f32, 1.0..=128.0),
-            ("filter_steps", self.filter_steps as f32, 0.0..=6.0),
+            ("filter_steps", self.filter_steps as f32, 0.0..=4.0),
             ("overscan", self.overscan, 0.0..=0.25),
             ("exposure", self.exposure, -40.0..=40.0),
             ("gamma", self.gamma, 0.25..=4.0),

@@ -9,9 +9,6 @@ use super::environment::ResidentEnvironment;
 use crate::gpu::shared::*;
 use crate::scene::{Light, LightShape, Scene};
 
-/// A sun smaller than this has a penumbra that anti-aliasing alone can smooth.
-const SOFT_ANGLE: f32 = 0.006;
-
 /// Names a light from frame to frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
@@ -95,7 +92,6 @@ impl Source {
                 proxy.radius = ring_radius;
             }
         }
-        data.is_soft = u32::from(data.radius > if data.kind == LIGHT_DIRECTIONAL { SOFT_ANGLE } else { 0.0 });
         Self::new(
             key,
             data,
