@@ -35,7 +35,7 @@ impl Hud {
                     (game.rules.weapons[game.players[player].weapon].name.clone(), BONE)
                 }
                 Event::BonusTaken { kind, .. } => (bonus_name(game, kind).to_owned(), color(emblems::color(kind))),
-                Event::BossArrived { breed, .. } => (format!("{} is here", game.rules.breeds[breed].name), CRIMSON),
+                Event::BossArrived { breed, .. } => (format!("{} is here", game.rules.breeds[breed].name), AMBER),
                 Event::PerkTaken { perk } => (game.rules.perks[perk].name.clone(), AMBER),
                 Event::PlayerHurt { shielded: false, .. } => {
                     self.hurt_at = Some(game.tick);
