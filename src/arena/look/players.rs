@@ -11,8 +11,8 @@ use super::{METRES_PER_UNIT, Moment, Stage, facing, to_world};
 use crate::arena::Daylight;
 use crate::arena::sim::{BonusKind, Event, MAX_PLAYERS, Player, first_obstacle};
 
-/// Each player's colour, as sRGB `0xRRGGBB`.
-pub const PLAYER_COLORS: [u32; MAX_PLAYERS] = [0xf04438, 0x3c9cff, 0xffc830, 0x50e080];
+/// Each player's colour, as sRGB `0xRRGGBB`. None is red, which blood would hide.
+pub const PLAYER_COLORS: [u32; MAX_PLAYERS] = [0x38b8ff, 0xffc830, 0x50e080, 0xff78d8];
 /// Slower than this, in units a second, he stands.
 const STANDING_SPEED: f32 = 12.0;
 const SIGHT_REACH: f32 = 500.0;
