@@ -91,3 +91,15 @@ use_pinned_shader_compilers() {
     mv "$library" "$ALIZARIN_DXC"
     rm -r "$scratch"
 }
+
+# The linters of the benchmark's Python, and the packages whose types they read.
+use_python_tools() {
+    local folder=$cache/python packages=(ruff==0.17.8 mypy==2.5.0 numpy==2.4.6 pillow==13.0.0)
+    if [[ $(cat "$folder/.complete" 2>/dev/null) != "${packages[*]}" ]]; then
+        python3 -c 'import ensurepip' 2>/dev/null || install_system_packages python3-venv
+        python3 -m venv --clear "$folder"
+        "$folder/bin/pip" install --quiet --disable-pip-version-check "${packages[@]}"
+        echo "${packages[*]}" >"$folder/.complete"
+    fi
+    PATH=$folder/bin:$PATH
+}

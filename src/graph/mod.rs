@@ -6,6 +6,8 @@
 mod images;
 mod pass;
 mod pipelines;
+#[cfg(test)]
+pub mod tests;
 
 use std::sync::Arc;
 

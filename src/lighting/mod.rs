@@ -7,6 +7,8 @@ mod direct;
 mod fog;
 mod key_shadows;
 mod light_grid;
+#[cfg(test)]
+mod lobe_tests;
 mod reference;
 mod reflections;
 mod surfaces;

@@ -5,8 +5,9 @@ use glam::{Affine3A, DVec3, Quat, UVec2, Vec3, Vec4};
 
 use super::ResidentScene;
 use crate::gpu::shared::{FEATURE_RAYS, Frame};
-use crate::gpu::{Buffer, Gpu, GpuRequest, Instance as Vulkan, Validation, shaders};
+use crate::gpu::{Buffer, shaders};
 use crate::graph::Graph;
+use crate::graph::tests::with_graph;
 use crate::scene::{Instance, Material, Mesh, MorphTarget, Pose, Scene};
 
 const RAYS: usize = 2048;
@@ -105,15 +106,7 @@ fn compare(scene: &Scene, rays: &[[Vec3; 2]], answers: &[[f32; 4]]) -> usize {
     hits
 }
 
-fn agrees_with_brute_force(allow_ray_tracing: bool) {
-    let validation = Validation::default();
-    let gpu = Gpu::new(
-        Vulkan::new(None, Some(&validation)).unwrap(),
-        &GpuRequest { allow_ray_tracing, ..GpuRequest::default() },
-    )
-    .unwrap();
-    assert_eq!(gpu.traces_rays(), allow_ray_tracing, "this test needs a device with ray-tracing pipelines");
-    let mut graph = Graph::new(&gpu).unwrap();
+fn agrees_with_brute_force(graph: &mut Graph) {
     let mut resident = ResidentScene::new(&mut graph.commands).unwrap();
 
     let rng = &mut Rng::with_seed(11);
@@ -146,19 +139,17 @@ fn agrees_with_brute_force(allow_ray_tracing: bool) {
             [point(rng, 3.0), if index % 8 < 3 { Vec3::AXES[index % 8] } else { point(rng, 1.0).normalize() }]
         };
         let rays: Vec<_> = (0..RAYS).map(ray).collect();
-        let hits = compare(&scene, &rays, &trace(&mut graph, &mut resident, &scene, &rays));
+        let hits = compare(&scene, &rays, &trace(graph, &mut resident, &scene, &rays));
         assert!(round < 2 || hits > RAYS / 20, "only {hits} rays hit in round {round}");
     }
-    drop((resident, graph, gpu));
-    assert_eq!(validation.messages(), [""; 0]);
 }
 
 #[test]
 fn the_pipeline_tracer_agrees_with_brute_force() {
-    agrees_with_brute_force(true);
+    with_graph(true, agrees_with_brute_force);
 }
 
 #[test]
 fn the_compute_tracer_agrees_with_brute_force() {
-    agrees_with_brute_force(false);
+    with_graph(false, agrees_with_brute_force);
 }
