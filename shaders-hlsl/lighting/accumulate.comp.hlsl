@@ -34,7 +34,7 @@ IMAGE(rgba32ui, uint4) signals;
 IMAGE(r32ui, uint) bounce_shapes;
 
 static const float DIRECT_LAG = 0.1;
-static const float BOUNCE_LAG = 0.04;
+static const float BOUNCE_LAG = 0.03;
 
 // The samples of one signal around a texel.
 struct Neighbourhood {

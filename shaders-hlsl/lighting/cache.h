@@ -1,8 +1,8 @@
 #pragma once
 // The world-space radiance cache: a hash table of cells, each sized to the rays that end in it.
 
-static const uint CACHE_CELLS = 65536;
-static const uint CACHE_MAX_UPDATES = 32768;
+static const uint CACHE_CELLS = 131072;
+static const uint CACHE_MAX_UPDATES = 65536;
 static const uint CACHE_MAX_REQUESTS = 131072;
 // Lists are dispatched in rows of this length.
 static const uint CACHE_ROW = 64;

@@ -13,20 +13,24 @@ void main(uint slot : SV_DispatchThreadID) {
         cache_counts[0] = counts;
     }
     if (cache_keys[slot] == 0) return;
-    CacheCell cell = cache_next_cells[slot];
     CacheLife life = cache_lives[slot];
-    if (cache_claims[slot] == 0 && frame.index - life.last_used > IDLE_FRAMES) {
-        cache_keys[slot] = 0;
-        cell = (CacheCell)0;
-        cache_lives[slot].has_wall = life.has_wall = false;
-    }
-    if (life.has_wall) cell.checks = -1;
     GridChange change = grid_changes[grid_cell(life.anchor)];
-    life.unsettled = max(change.all + change.occlusion, 0.6 * life.unsettled);
+    float unsettled = max(change.all + change.occlusion, life.unsettled > 1e-3 ? 0.6 * life.unsettled : 0.0);
+    bool is_idle = frame.index - life.last_used > IDLE_FRAMES && cache_claims[slot] == 0;
+    // Most cells were not asked for on the last frame, and their light has not changed.
+    if (frame.index - life.last_used > 1 && unsettled + life.unsettled == 0.0 && !is_idle) return;
+
+    CacheCell cell = cache_next_cells[slot];
+    if (life.has_wall) cell.checks = -1;
     cell.direct *= 1.0 - change.lost;
     cell.bounced *= 1.0 - change.lost;
     cell.incoming *= 1.0 - change.lost;
-    cell.age = min(cell.age, max(frames_to_keep(life.unsettled, 0.02), 0.01));
-    cache_lives[slot].unsettled = life.unsettled;
+    cell.age = min(cell.age, max(frames_to_keep(unsettled, 0.02), 0.01));
+    if (is_idle) {
+        cache_keys[slot] = 0;
+        cache_lives[slot].has_wall = false;
+        cell = (CacheCell)0;
+    }
+    cache_lives[slot].unsettled = unsettled;
     cache_cells[slot] = cache_next_cells[slot] = cell;
 }

@@ -69,7 +69,7 @@ void run(uint2 id) {
     }
 
     // Each early sample has one bounce more than the last, so it replaces that one instead of joining it in a mean.
-    float blend = min(2.0 / max(cell.age - FILLING_AGE + 2.0, 1.0), 1.0);
+    float blend = min(3.0 / max(cell.age - FILLING_AGE + 3.0, 1.0), 1.0);
     cell.direct = lerp(cell.direct, storable(direct.rgbb * scale).rgb, 1.0 / (cell.age + 1.0));
     cell.bounced = lerp(cell.bounced, storable(next.weight.rgbb * incoming.rgbb * scale).rgb, blend);
     cell.incoming = lerp(cell.incoming, storable(incoming.rgbb).rgb, blend);
