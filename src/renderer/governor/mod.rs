@@ -12,10 +12,13 @@ use crate::gpu::{DeviceKind, FRAMES_IN_FLIGHT};
 /// Shares of a frame's time: above the first it steps down, and it steps to where it expects the second.
 const LIMIT: f32 = 0.97;
 const AIM: f32 = 0.92;
+/// Below this it tries the next rung up whatever it expects, since its guesses may be too wary.
+const SLACK: f32 = 0.75;
 /// It judges the median of at least this many frames and milliseconds, so one slow frame moves nothing.
 const LEAST_FRAMES: usize = 3;
 const LEAST_MS: f32 = 120.0;
-/// A step up that was too costly is tried again after this long, or once the scene costs this share of what it did.
+/// A step up that was too costly is tried again after this long, and after twice as long each time it fails again;
+/// or once the scene costs this share of what it did.
 const RETRY_MS: f32 = 30_000.0;
 const RETRY_SHARE: f32 = 0.85;
 /// On the last rung and over the limit for this long, it warns.
@@ -38,6 +41,8 @@ pub struct Governor {
     /// The scene's load before the last step, if that was upward and has not been judged yet.
     rose_at: Option<f32>,
     barred: Option<Bar>,
+    /// Steps up that have failed in a row.
+    failures: i32,
     overloaded_ms: f32,
 }
 
@@ -55,7 +60,7 @@ impl Governor {
             DeviceKind::Discrete => 0.6,
             DeviceKind::Integrated | DeviceKind::Other | DeviceKind::Software => 0.3,
         };
-        let (rungs, rung, stale_frames, samples, rose_at, barred, overloaded_ms) = Default::default();
+        let (rungs, rung, stale_frames, samples, rose_at, barred, failures, overloaded_ms) = Default::default();
         let (refresh_rate, is_software) = (60.0, device == DeviceKind::Software);
         Self {
             refresh_rate,
@@ -67,6 +72,7 @@ impl Governor {
             samples,
             rose_at,
             barred,
+            failures,
             overloaded_ms,
         }
     }
@@ -136,17 +142,19 @@ impl Governor {
             bar.left_ms -= span_ms;
             bar.left_ms < 0.0 || load < bar.load * RETRY_SHARE
         });
-        if share > LIMIT {
-            if let Some(load) = rose_at {
-                self.barred = Some(Bar { rung: self.rung, load, left_ms: RETRY_MS });
-            }
+        if let Some(load) = rose_at.filter(|_| share > LIMIT) {
+            self.barred = Some(Bar { rung: self.rung, load, left_ms: RETRY_MS * 2f32.powi(self.failures) });
+            self.failures += 1;
+        } else if rose_at.is_some() {
+            self.failures = 0;
+        }
+        let hoped = if share < SLACK { fitting.min(self.rung.saturating_sub(1)) } else { fitting };
+        let allowed = hoped.max(self.barred.as_ref().map_or(0, |bar| bar.rung + 1));
+        if share > LIMIT && fitting > self.rung {
             self.step_to(fitting);
-        } else {
-            let allowed = fitting.max(self.barred.as_ref().map_or(0, |bar| bar.rung + 1));
-            if allowed < self.rung {
-                self.rose_at = Some(load);
-                self.step_to(allowed);
-            }
+        } else if allowed < self.rung {
+            self.rose_at = Some(load);
+            self.step_to(allowed);
         }
     }
 

@@ -142,13 +142,15 @@ fn a_step_allocates_nothing_and_shows_no_flash() {
             renderer.render(&scene).unwrap();
         }
         assert_eq!(Rung::of(renderer.status().drawn_with), rungs[rung]);
+        let memory = renderer.gpu_memory();
         let picture = renderer.capture().unwrap();
-        (renderer.gpu_memory(), picture.iter().map(|&level| f32::from(level)).sum::<f32>())
+        (memory, picture.iter().map(|&level| f32::from(level)).sum::<f32>())
     };
     let (memory, mut brightness) = draw_on(5, 24);
     for rung in [4, 3, 2, 1, 0, 3, 8, 0] {
-        let (memory_after, brightness_after) = draw_on(rung, 1);
-        assert_eq!(memory_after, memory, "on rung {rung}");
+        let (_, brightness_after) = draw_on(rung, 1);
+        // Two frames later, that capture's own buffer has been freed.
+        assert_eq!(draw_on(rung, 2).0, memory, "on rung {rung}");
         assert!(
             (brightness_after / brightness - 1.0).abs() < 0.01,
             "{brightness} to {brightness_after} on rung {rung}"
