@@ -18,7 +18,8 @@ fn main() -> std::io::Result<()> {
 
 fn shader_list() -> String {
     let mut shaders = BTreeMap::<String, String>::new();
-    for module in sources::modules() {
+    // The examples load their own.
+    for module in sources::modules().iter().filter(|module| !module.shader().starts_with("example_")) {
         // A new shader has no SPIR-V yet, and the tool that makes it needs this crate to build.
         let code = match Path::new(&module.output()).exists() {
             true => format!("include_bytes!(concat!(env!(\"CARGO_MANIFEST_DIR\"), \"/{}\"))", module.output()),
@@ -30,7 +31,7 @@ fn shader_list() -> String {
         // Only tests run these.
         let condition = if name.starts_with("test_") { "#[cfg(test)]" } else { "" };
         format!(
-            "{condition} pub static {}: Shader = Shader {{ name: {name:?}, modules: &[{modules}] }};\n",
+            "{condition} pub static {}: Shader = Shader {{ name: {name:?}, is_built_in: true, modules: &[{modules}] }};\n",
             name.to_uppercase()
         )
     };

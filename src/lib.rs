@@ -39,6 +39,8 @@ mod effects;
 
 mod display;
 
+pub mod plugin;
+
 mod renderer;
 
 pub use display::{Hdr, Signal, ToneMap, Ui, UiMesh, UiVertex};

@@ -14,6 +14,7 @@ struct ToneMapConstants {
 layout(push_constant, scalar) uniform Push { ToneMapConstants constants; };
 
 uniform sampler2D glare;
+uniform texture2D overlay;
 
 // Unchanged up to the knee. Above it the peak channel follows a rational curve whose slope starts at 1, and the
 // others follow in proportion, which keeps hue. Light past white drifts toward a white core.
@@ -50,5 +51,6 @@ vec3 tone_mapped(ivec2 pixel) {
     if (constants.curve == 0) color = shoulder(color);
     if (constants.curve == 1) color = aces(color);
     if (constants.gamma != 1.0) color = mix(color, pow(color, vec3(1.0 / constants.gamma)), lessThan(color, vec3(1.0)));
-    return encode_srgb(min(color, constants.headroom));
+    vec4 layer = (FEATURES & DISPLAY_OVERLAYS) != 0 ? clamp(texelFetch(overlay, pixel, 0), 0.0, 1.0) : vec4(0.0);
+    return encode_srgb(min(color, constants.headroom)) * (1.0 - layer.a) + layer.rgb;
 }

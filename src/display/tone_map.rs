@@ -7,7 +7,7 @@ use glam::{UVec2, Vec2};
 use super::Signal;
 use super::glare::Glare;
 use crate::error::Result;
-use crate::gpu::shared::{DISPLAY_ENLARGES, DISPLAY_GLARES, ExposureConstants, ToneMapConstants};
+use crate::gpu::shared::{DISPLAY_ENLARGES, DISPLAY_GLARES, DISPLAY_OVERLAYS, ExposureConstants, ToneMapConstants};
 use crate::gpu::{Commands, Format, Image, shaders};
 use crate::graph::{Bundle, Graph, Pass};
 
@@ -46,6 +46,8 @@ pub struct ToneMapper {
 /// A frame's light with its exposure settled, from which a picture can be made for any display.
 pub struct Exposed {
     pub world: Arc<Image>,
+    /// A caller's drawing, of the picture's size.
+    pub overlay: Option<Arc<Image>>,
     exposure: Arc<Image>,
     pub(super) grade: Grade,
     pub(super) glare: Option<Glare>,
@@ -72,7 +74,7 @@ impl ToneMapper {
                 .write("exposure", &self.exposure);
             pass.constants(ExposureConstants { extent: world.extent(), adaptation }).dispatch(UVec2::ONE)?;
         }
-        Ok(Exposed { world, exposure: self.exposure.clone(), grade, glare: None })
+        Ok(Exposed { world, overlay: None, exposure: self.exposure.clone(), grade, glare: None })
     }
 }
 
@@ -83,12 +85,14 @@ impl Exposed {
         let shader = if signal.is_hdr() { &shaders::TONE_MAP_HDR } else { &shaders::TONE_MAP };
         let glares = if self.glare.is_some() { DISPLAY_GLARES } else { 0 };
         let enlarges = if world_extent == extent { 0 } else { DISPLAY_ENLARGES };
+        let overlays = if self.overlay.is_some() { DISPLAY_OVERLAYS } else { 0 };
         let glare = self.glare.as_ref();
         graph
             .pass("tone-map", shader)
-            .features(glares | enlarges)
+            .features(glares | enlarges | overlays)
             .with(self)
             .read("glare", glare.map_or(&self.exposure, |glare| &glare.image))
+            .read("overlay", self.overlay.as_ref().unwrap_or(&self.exposure))
             .write("picture", &picture)
             .constants(ToneMapConstants {
                 extent,

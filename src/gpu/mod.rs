@@ -34,7 +34,7 @@ pub use image::{Format, Image};
 pub use instance::{Instance, Validation};
 pub use pipeline::{Blend, Pipeline, PipelineKind};
 pub use reflect::{Binding, BindingKind, StructLayout};
-pub use shader::{Members, Shader, ShaderStruct, shaders, shared};
+pub use shader::{CallersShader, Members, Shader, ShaderStruct, shaders, shared};
 pub use swapchain::{Surface, Swapchain, Window};
 pub use sync::{Access, Tracker};
 

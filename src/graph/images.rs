@@ -14,11 +14,14 @@ const IDLE_FRAMES: u64 = 600;
 /// The part of an image that this frame uses, and the most that any will, so a change of resolution is free.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Size {
+    /// The texels in use, from the top left corner.
     pub extent: UVec2,
+    /// The texels that are allocated.
     pub capacity: UVec2,
 }
 
 impl Size {
+    /// One that uses all its texels.
     pub fn fixed(extent: UVec2) -> Self {
         Self { extent, capacity: extent }
     }

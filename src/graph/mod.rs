@@ -23,17 +23,20 @@ pub struct Graph {
     /// The value of every shader's specialization constant: the `FEATURE_` bits that this frame needs.
     pub features: u32,
     images: images::Images,
+    /// Kept apart, so that a caller's names never clash with the renderer's.
+    callers_images: images::Images,
     pipelines: pipelines::Pipelines,
     profiler: Profiler,
 }
 
 impl Graph {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        let (images, profiler) = Default::default();
+        let (images, callers_images, profiler) = Default::default();
         Ok(Self {
             commands: Commands::new(gpu)?,
             features: 0,
             images,
+            callers_images,
             pipelines: pipelines::Pipelines::new(),
             profiler,
         })
@@ -58,14 +61,23 @@ impl Graph {
         self.images.history(&mut self.commands, name, format, size)
     }
 
+    /// Runs `ask` with the caller's images in place of the renderer's.
+    pub fn with_callers_images<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
+        std::mem::swap(&mut self.images, &mut self.callers_images);
+        let answer = ask(self);
+        std::mem::swap(&mut self.images, &mut self.callers_images);
+        answer
+    }
+
     /// Makes every history absent on the next frame.
     pub fn reset_history(&mut self) {
         self.images.forget();
+        self.callers_images.forget();
     }
 
     /// Frees every image, so that the next frame makes them at their new sizes.
     pub fn release_images(&mut self) {
-        self.images = Default::default();
+        (self.images, self.callers_images) = Default::default();
     }
 
     /// Times `record` as one mark, with its passes nested inside.
@@ -98,6 +110,7 @@ impl Graph {
         let timestamps = self.commands.next_frame().map_err(|error| self.explain(error))?;
         self.profiler.end_frame(submitted_at, &timestamps, FRAMES_IN_FLIGHT);
         self.images.end_frame();
+        self.callers_images.end_frame();
         self.pipelines.reload_if_changed();
         shown.map_err(|error| self.explain(error))
     }

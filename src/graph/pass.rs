@@ -76,6 +76,12 @@ impl<'a> Pass<'a> {
         self
     }
 
+    /// For a caller's shader, whose constants have no mirror to be checked against.
+    pub fn constant_bytes(mut self, bytes: &[u8]) -> Self {
+        self.constants.0 = bytes.to_vec();
+        self
+    }
+
     /// Replaces the frame's `FEATURE_` bits for this pass.
     pub fn features(self, features: u32) -> Self {
         Self { features, ..self }
@@ -117,7 +123,9 @@ impl<'a> Pass<'a> {
         let resources: Result<Vec<_>, _> =
             pipeline.interface.bindings.iter().map(|binding| find(binding, &inputs)).collect();
         let resources = resources.map_err(refuse)?;
-        if let Some(layout) = &pipeline.interface.constants {
+        if let Some(layout) =
+            pipeline.interface.constants.as_ref().filter(|_| shader.is_built_in || constants.is_empty())
+        {
             check_layout("constants", layout, members).map_err(refuse)?;
         }
         graph.detailed_scope(label, detail, |graph| {

@@ -11,7 +11,8 @@ use crate::gpu::shared::LAYOUTS;
 use crate::gpu::{Gpu, Pipeline, PipelineKind, Shader};
 
 pub(super) struct Pipelines {
-    made: HashMap<(&'static str, PipelineKind, u32), Arc<Pipeline>>,
+    /// By the shader's address, since callers' names may clash.
+    made: HashMap<(usize, PipelineKind, u32), Arc<Pipeline>>,
     /// A folder whose SPIR-V replaces the embedded one, and when it last changed.
     development: Option<(PathBuf, Option<SystemTime>)>,
 }
@@ -24,20 +25,27 @@ impl Pipelines {
         pipelines
     }
 
-    pub fn get(&mut self, gpu: &Arc<Gpu>, shader: &Shader, kind: PipelineKind, features: u32) -> Result<Arc<Pipeline>> {
-        if let Some(pipeline) = self.made.get(&(shader.name, kind, features)) {
+    pub fn get(
+        &mut self,
+        gpu: &Arc<Gpu>,
+        shader: &'static Shader,
+        kind: PipelineKind,
+        features: u32,
+    ) -> Result<Arc<Pipeline>> {
+        let key = (std::ptr::from_ref(shader).addr(), kind, features);
+        if let Some(pipeline) = self.made.get(&key) {
             return Ok(pipeline.clone());
         }
         puffin::profile_scope!("make pipeline", shader.name);
         let refuse = |cause| Error::Shader { shader: shader.name.into(), cause };
         let modules: Result<Vec<_>, _> = kind.modules().iter().map(|module| self.load(shader, module)).collect();
         let pipeline = Arc::new(Pipeline::new(gpu, shader.name, kind, &modules.map_err(refuse)?, features)?);
-        for (name, layout) in &pipeline.interface.structs {
+        for (name, layout) in pipeline.interface.structs.iter().filter(|_| shader.is_built_in) {
             if let Some((_, members)) = LAYOUTS.iter().find(|(shared, _)| shared == name) {
                 check_layout(name, layout, members).map_err(refuse)?;
             }
         }
-        self.made.insert((shader.name, kind, features), pipeline.clone());
+        self.made.insert(key, pipeline.clone());
         Ok(pipeline)
     }
 
@@ -52,7 +60,7 @@ impl Pipelines {
     }
 
     fn load(&self, shader: &Shader, module: &str) -> Result<Vec<u32>, String> {
-        if let Some((folder, _)) = &self.development {
+        if let Some((folder, _)) = self.development.as_ref().filter(|_| shader.is_built_in) {
             let path = folder.join(format!("{}.{module}.spv", shader.name));
             let code = std::fs::read(&path).map_err(|cause| format!("{}: {cause}", path.display()))?;
             return Ok(bytemuck::pod_collect_to_vec(&code));

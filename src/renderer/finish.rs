@@ -39,11 +39,13 @@ impl Finisher {
         graph: &mut Graph,
         world: Arc<Image>,
         pre_exposure: f32,
+        overlay: Option<Arc<Image>>,
         &Request { settings, size, signal, ui, .. }: &Request,
         warnings: &mut Warnings,
     ) -> Result<Output> {
         let (exposed, picture) = graph.scope("present", |graph| {
             let mut exposed = self.tone_mapper.expose(graph, world, grade(settings, pre_exposure))?;
+            exposed.overlay = overlay;
             if settings.glare > 0.0 && settings.debug_view.shows_light() {
                 warnings.optional("glare", || exposed.add_glare(graph, settings.glare))?;
             }

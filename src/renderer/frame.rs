@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 
 use super::finish::{Finisher, Output};
+use super::plugins::{DENOISER, OVERLAY};
 use super::warnings::Warnings;
 use super::{Mode, Settings};
 use crate::display::{Signal, Ui};
@@ -18,6 +19,7 @@ use crate::graph::{Graph, Size};
 use crate::lighting::{
     self, DebugView, Denoising, GBuffer, LightGrid, RadianceCache, Rasterizer, RawSignals, Stage, Upscaling,
 };
+use crate::plugin::{self, Denoiser, Overlay};
 use crate::resident::ResidentScene;
 use crate::scene::Scene;
 
@@ -47,6 +49,8 @@ pub struct Stages {
     cache: RadianceCache,
     effects: ResidentEffects,
     pub finisher: Finisher,
+    pub denoiser: Option<Box<dyn Denoiser>>,
+    pub overlay: Option<Box<dyn Overlay>>,
     /// The size of the last frame's finished world.
     extent: UVec2,
     /// The last frame and its settings, unless the history has been reset since.
@@ -62,6 +66,8 @@ impl Stages {
             cache: RadianceCache::new(commands)?,
             effects: ResidentEffects::new(commands)?,
             finisher: Finisher::new(commands)?,
+            denoiser: None,
+            overlay: None,
             extent: UVec2::ZERO,
             previous: None,
         })
@@ -85,7 +91,7 @@ impl Stages {
             self.reset_history();
         }
         self.effects.advance(graph, &scene.effects, settings.smoke && settings.mode == Mode::Rtx)?;
-        let (world, pre_exposure) = graph.scope("world", |graph| {
+        let (world, frame) = graph.scope("world", |graph| {
             let frame = self.upload(graph, scene, settings, &resolution)?;
             self.grid.fill(graph, &self.scene, &frame)?;
             let capacity = resolution.world.divided(finest_stride).capacity;
@@ -100,12 +106,32 @@ impl Stages {
             };
             let world = match settings.mode {
                 Mode::Reference => lighting::path_trace(graph, &stage)?,
-                _ => light(graph, &stage, &mut self.rasterizer, &mut self.cache, &self.effects, settings, &resolution)?,
+                _ => {
+                    let denoiser = self
+                        .denoiser
+                        .as_deref_mut()
+                        .filter(|_| settings.mode == Mode::Rtx)
+                        .map(|one| (one, &mut *warnings));
+                    light(
+                        graph,
+                        &stage,
+                        (&mut self.rasterizer, &mut self.cache),
+                        &self.effects,
+                        denoiser,
+                        settings,
+                        &resolution,
+                    )?
+                }
             };
             self.previous = Some((frame, settings.clone()));
-            Ok((world, frame.pre_exposure))
+            Ok((world, frame))
         })?;
-        self.finisher.finish(graph, world, pre_exposure, request, warnings)
+        let overlay = match self.overlay.as_deref_mut() {
+            Some(overlay) => warnings
+                .optional(OVERLAY, || plugin::draw_overlay(graph, overlay, &frame.view, resolution.crop, size))?,
+            None => None,
+        };
+        self.finisher.finish(graph, world, frame.pre_exposure, overlay, request, warnings)
     }
 
     /// Brings the GPU's scene up to date, and describes the frame.
@@ -189,9 +215,9 @@ impl Stages {
 fn light(
     graph: &mut Graph,
     stage: &Stage,
-    rasterizer: &mut Rasterizer,
-    cache: &mut RadianceCache,
+    (rasterizer, cache): (&mut Rasterizer, &mut RadianceCache),
     effects: &ResidentEffects,
+    denoiser: Option<(&mut (dyn Denoiser + 'static), &mut Warnings)>,
     settings: &Settings,
     resolution: &Resolution,
 ) -> Result<Arc<Image>> {
@@ -209,7 +235,12 @@ fn light(
         reflections: lighting::reflections(graph, stage, &gbuffer, cache, settings.reflection_interval)?,
         reflection_interval: settings.reflection_interval,
     };
-    let denoising = match settings.denoise && settings.debug_view != DebugView::Raw {
+    let mut denoises = settings.denoise && settings.debug_view != DebugView::Raw;
+    if let Some((denoiser, warnings)) = denoiser.filter(|_| denoises) {
+        denoises =
+            warnings.optional(DENOISER, || plugin::denoise(graph, denoiser, stage, &gbuffer, &raw))? != Some(false);
+    }
+    let denoising = match denoises {
         true => Denoising { history_frames: settings.history, filter_steps: settings.filter_steps },
         false => Denoising::default(),
     };

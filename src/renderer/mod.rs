@@ -3,6 +3,7 @@
 mod finish;
 mod frame;
 mod governor;
+mod plugins;
 mod settings;
 mod warnings;
 mod window;
@@ -158,8 +159,12 @@ impl Renderer {
             Some(governor) => governor.steer(settings, gpu_ms(graph.timings()), warnings),
             None => settings.clone(),
         };
+        if let Some(denoiser) = &self.stages.denoiser {
+            plugins::suit_denoiser(&mut self.drawn_with, &**denoiser);
+            self.drawn_with.check()?;
+        }
         let signal = self.presenter.as_mut().map_or(Signal::SDR, |presenter| presenter.signal(settings, warnings));
-        let finest_stride = settings.lighting_stride;
+        let finest_stride = settings.lighting_stride.min(self.drawn_with.lighting_stride);
         let request = frame::Request { settings: &self.drawn_with, finest_stride, size: self.size, signal, ui };
         let recorded = self.stages.record(graph, scene, &request, warnings);
         // A frame that failed is still submitted, for the uploads that it had recorded.

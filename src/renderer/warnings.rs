@@ -66,6 +66,11 @@ impl Warnings {
         log::warn!("{warning}");
     }
 
+    /// Lets passes that were switched off be tried again.
+    pub fn forgive(&mut self, name: &str) {
+        self.0.retain(|warning| warning.code != WarningCode::PassSwitchedOff || warning.object != name);
+    }
+
     /// Records passes that a frame can do without. If they cannot be built, they are never tried again.
     pub fn optional<T>(&mut self, name: &str, record: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
         if self.has(WarningCode::PassSwitchedOff, name) {
