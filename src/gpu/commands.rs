@@ -37,13 +37,15 @@ pub struct Commands {
     pub(super) structures: Tracker,
     /// The newest submission known to have finished.
     pub(super) finished: u64,
+    /// The frame's last timestamp, unless work has been recorded since.
+    current_timestamp: Option<usize>,
 }
 
 impl Commands {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
         const WHAT: &str = "the command buffers";
         let (slots, barriers, structures) = Default::default();
-        let mut commands = Self { gpu: gpu.clone(), slots, barriers, structures, finished: 0 };
+        let mut commands = Self { gpu: gpu.clone(), slots, barriers, structures, finished: 0, current_timestamp: None };
         let pool = vk::CommandPoolCreateInfo::default().queue_family_index(gpu.adapter.queue_family);
         let queries =
             vk::QueryPoolCreateInfo::default().query_type(vk::QueryType::TIMESTAMP).query_count(MOST_TIMESTAMPS);
@@ -91,20 +93,24 @@ impl Commands {
 
     /// Records the barriers for the uses declared so far, and returns the buffer for the command that needs them.
     pub(super) fn flush_barriers(&mut self) -> vk::CommandBuffer {
+        self.current_timestamp = None;
         self.barriers.flush(&self.gpu.device, self.slots[0].buffer);
         self.slots[0].buffer
     }
 
     /// Returns its index in the frame's timestamps, unless the device has no timer or the frame has too many.
+    /// Marks with no work between them share one.
     pub fn write_timestamp(&mut self) -> Option<usize> {
         let slot = &mut self.slots[0];
-        (self.gpu.adapter.timestamp_bits > 0 && slot.timestamps < MOST_TIMESTAMPS).then(|| {
+        if self.current_timestamp.is_none() && self.gpu.adapter.timestamp_bits > 0 && slot.timestamps < MOST_TIMESTAMPS
+        {
             let stage = vk::PipelineStageFlags2::ALL_COMMANDS;
             // SAFETY: the query was reset when the frame began, and is written once.
             unsafe { self.gpu.device.cmd_write_timestamp2(slot.buffer, stage, slot.queries, slot.timestamps) };
+            self.current_timestamp = Some(slot.timestamps as usize);
             slot.timestamps += 1;
-            slot.timestamps as usize - 1
-        })
+        }
+        self.current_timestamp
     }
 
     /// Opens a region that graphics debuggers show.

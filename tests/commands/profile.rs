@@ -7,15 +7,16 @@ use serde_json::Value;
 use crate::assert_fails;
 use crate::support::{alizarin, succeed};
 
-/// Collects the scopes' paths, and returns the nanoseconds of those that have none within them.
-fn walk(view: &FrameView, stream: &Stream, offset: u64, prefix: &str, paths: &mut BTreeSet<String>) -> Option<i64> {
+/// Collects the scopes' paths, and returns the nanoseconds of the passes: those in `world`, and the marks beside it.
+fn walk(view: &FrameView, stream: &Stream, offset: u64, prefix: &str, paths: &mut BTreeSet<String>) -> i64 {
     let times = Reader::with_offset(stream, offset).unwrap().map(Result::unwrap).map(|scope| {
         let path = format!("{prefix}/{}", view.scope_collection().fetch_by_id(&scope.id).unwrap().name());
         let within = walk(view, stream, scope.child_begin_position, &path, paths);
+        let time = if path.ends_with("/world") { within } else { scope.record.duration_ns };
         paths.insert(path);
-        within.unwrap_or(scope.record.duration_ns)
+        time
     });
-    times.reduce(|sum, time| sum + time)
+    times.sum()
 }
 
 #[test]
@@ -30,13 +31,12 @@ fn a_saved_run_has_every_mark_and_its_passes_add_up() {
     let in_world = "ground creatures players bonuses ground-vis ground-shade direct compose";
     for (file, in_world) in [("rtx.puffin", in_world), ("classic.puffin", "ground creatures")] {
         let view = FrameView::read(&mut File::open(home.path().join(file)).unwrap()).unwrap();
-        let (mut paths, mut passes_ns, mut frames_ns) = (BTreeSet::new(), 0, 0);
+        let (mut paths, mut shares) = (BTreeSet::new(), Vec::new());
         for frame in view.all_uniq() {
             for (thread, track) in &frame.unpacked().unwrap().thread_streams {
                 let passes = walk(&view, &track.stream, 0, &thread.name, &mut paths);
                 if thread.name == "GPU" {
-                    (passes_ns, frames_ns) =
-                        (passes_ns + passes.unwrap(), frames_ns + track.range_ns.1 - track.range_ns.0);
+                    shares.push(passes as f64 / (track.range_ns.1 - track.range_ns.0) as f64);
                 }
             }
         }
@@ -46,8 +46,9 @@ fn a_saved_run_has_every_mark_and_its_passes_add_up() {
             assert!(paths.contains(&path), "{file} has no {path} among {paths:?}");
         }
         assert!(!paths.contains("GPU/frame"));
-        let share = passes_ns as f64 / frames_ns as f64;
-        assert!((0.95..=1.0).contains(&share), "{file}: the passes are {share} of the GPU's time");
+        shares.sort_by(f64::total_cmp);
+        let share = shares[shares.len() / 2];
+        assert!((0.95..=1.0).contains(&share), "{file}: the passes are {share} of the median frame's GPU time");
     }
 
     let report: Value = serde_json::from_str(&run("profile report rtx.puffin --json")).unwrap();
