@@ -87,7 +87,13 @@ pub(super) struct Adapter {
 }
 
 impl Adapter {
-    fn inspect(instance: &Instance, index: usize, raw: vk::PhysicalDevice, surface: Option<&Surface>) -> Result<Self> {
+    /// `allows` says which queue families may be used.
+    pub fn inspect(
+        instance: &Instance,
+        index: usize,
+        raw: vk::PhysicalDevice,
+        allows: impl Fn(u32) -> bool,
+    ) -> Result<Self> {
         let vulkan = &instance.raw;
         // SAFETY: `raw` came from this instance.
         let (properties, families, extensions) = unsafe {
@@ -98,8 +104,7 @@ impl Adapter {
             )
         };
         let family = families.iter().zip(0..).find(|(family, index)| {
-            family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE)
-                && surface.is_none_or(|surface| surface.is_presentable(raw, *index))
+            family.queue_flags.contains(vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE) && allows(*index)
         });
         let text = |text: Result<&CStr, _>| text.unwrap_or_default().to_string_lossy().into_owned();
         let version = properties.api_version;
@@ -163,7 +168,12 @@ impl Instance {
     fn adapters(&self, surface: Option<&Surface>) -> Result<Vec<Adapter>> {
         // SAFETY: the instance is alive. A loader whose drivers find no hardware fails here, which means no device.
         let devices = unsafe { self.raw.enumerate_physical_devices() }.unwrap_or_default();
-        devices.into_iter().enumerate().map(|(index, raw)| Adapter::inspect(self, index, raw, surface)).collect()
+        let inspect = |(index, raw)| {
+            Adapter::inspect(self, index, raw, |family| {
+                surface.is_none_or(|surface| surface.is_presentable(raw, family))
+            })
+        };
+        devices.into_iter().enumerate().map(inspect).collect()
     }
 
     pub fn devices(&self) -> Result<Vec<DeviceInfo>> {

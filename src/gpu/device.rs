@@ -58,6 +58,18 @@ impl Gpu {
         let adapter = instance.choose_adapter(request.name, request.surface)?;
         let traces = request.allow_ray_tracing && adapter.info.ray_tracing;
         let device = create_device(&instance, &adapter, traces, request.surface.is_some())?;
+        // SAFETY: the device was made with one queue of this family.
+        let queue = unsafe { device.get_device_queue(adapter.queue_family, 0) };
+        Self::on(instance, adapter, device, queue, traces)
+    }
+
+    pub(super) fn on(
+        instance: Arc<Instance>,
+        adapter: Adapter,
+        device: ash::Device,
+        queue: vk::Queue,
+        traces: bool,
+    ) -> Result<Arc<Self>> {
         let allocator = Allocator::new(&AllocatorCreateDesc {
             instance: instance.raw.clone(),
             device: device.clone(),
@@ -72,8 +84,7 @@ impl Gpu {
             )),
             ray_tracing: traces.then(|| RayTracing::new(&instance, &adapter, &device)),
             debug_utils: instance.has_debug_utils.then(|| ext::debug_utils::Device::new(&instance.raw, &device)),
-            // SAFETY: the device was made with one queue of this family.
-            queue: Mutex::new(unsafe { device.get_device_queue(adapter.queue_family, 0) }),
+            queue: Mutex::new(queue),
             pipeline_cache: vk::PipelineCache::null(),
             bindless: Bindless::default(),
             timeline: vk::Semaphore::null(),
@@ -231,7 +242,9 @@ impl Drop for Gpu {
             self.device.destroy_pipeline_cache(self.pipeline_cache, None);
             self.device.destroy_semaphore(self.timeline, None);
             ManuallyDrop::drop(&mut self.allocator);
-            self.device.destroy_device(None);
+            if !self.instance.is_borrowed {
+                self.device.destroy_device(None);
+            }
         }
     }
 }

@@ -30,6 +30,8 @@ pub struct Instance {
     pub(super) entry: ash::Entry,
     pub(super) raw: ash::Instance,
     pub(super) has_debug_utils: bool,
+    /// Whether it and its device are the caller's to destroy.
+    pub(super) is_borrowed: bool,
     messenger: Option<(vk::DebugUtilsMessengerEXT, Validation)>,
 }
 
@@ -81,7 +83,7 @@ impl Instance {
             })
         })?;
 
-        let mut instance = Self { entry, raw, has_debug_utils, messenger: None };
+        let mut instance = Self { entry, raw, has_debug_utils, is_borrowed: false, messenger: None };
         if let Some(validation) = validation {
             // SAFETY: the callback's pointer is into an `Arc`, of which the instance keeps a clone.
             let messenger =
@@ -89,6 +91,10 @@ impl Instance {
             instance.messenger = Some((messenger.making("the validation messenger")?, validation.clone()));
         }
         Ok(Arc::new(instance))
+    }
+
+    pub(super) fn borrowed(entry: ash::Entry, raw: ash::Instance) -> Arc<Self> {
+        Arc::new(Self { entry, raw, has_debug_utils: false, is_borrowed: true, messenger: None })
     }
 
     fn debug_utils(&self) -> ext::debug_utils::Instance {
@@ -103,7 +109,9 @@ impl Drop for Instance {
             if let Some((messenger, _)) = self.messenger {
                 self.debug_utils().destroy_debug_utils_messenger(messenger, None);
             }
-            self.raw.destroy_instance(None);
+            if !self.is_borrowed {
+                self.raw.destroy_instance(None);
+            }
         }
     }
 }

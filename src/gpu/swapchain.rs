@@ -125,11 +125,7 @@ impl Swapchain {
         };
         commands.begin_second_part()?;
         let (image, drawn) = self.images[index as usize];
-        let (tracker, target) = (Tracker::acquired(), Some((image, picture.range())));
-        commands.use_image(picture, Access::COPY_FROM);
-        commands.barriers.add(&tracker, Access::COPY_TO, target);
-        commands.blit((picture.raw, 0, picture.size), (image, 0, self.extent.extend(1)));
-        commands.barriers.add(&tracker, Access::PRESENT, target);
+        commands.copy_to_foreign(picture, (image, self.extent), &Tracker::acquired(), Access::PRESENT);
         commands.submit(Some([self.acquired[0], drawn]))?;
         self.acquired.rotate_left(1);
 

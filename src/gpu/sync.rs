@@ -62,6 +62,13 @@ impl Access {
     pub(super) const TEXTURE: Self =
         access(&[Stages::ALL_COMMANDS], &[Accesses::MEMORY_READ], false, ImageLayout::READ_ONLY_OPTIMAL);
     pub(super) const HOST_READ: Self = access(&[Stages::HOST], &[Accesses::HOST_READ], false, ImageLayout::GENERAL);
+    /// Whatever the engine that lent an image does with it, on the host too.
+    pub(super) const EXTERNAL: Self = access(
+        &[Stages::ALL_COMMANDS, Stages::ALL_COMMANDS, Stages::HOST],
+        &[Accesses::MEMORY_READ, Accesses::MEMORY_WRITE, Accesses::HOST_READ],
+        true,
+        ImageLayout::GENERAL,
+    );
     pub(super) const PRESENT: Self =
         access(&[Stages::ALL_COMMANDS], &[Accesses::NONE], false, ImageLayout::PRESENT_SRC_KHR);
 
@@ -106,6 +113,11 @@ impl Tracker {
     /// A swapchain image that has just been acquired, whose semaphore is waited for at the transfer stage.
     pub(super) fn acquired() -> Self {
         Self(Mutex::new(History { written: (Stages::ALL_TRANSFER, Accesses::NONE), ..History::default() }))
+    }
+
+    /// An image that any earlier work on the queue may have used.
+    pub(super) fn external() -> Self {
+        Self(Mutex::new(History { written: (Stages::ALL_COMMANDS, Accesses::MEMORY_WRITE), ..History::default() }))
     }
 
     fn record(&self, next: Access, has_layout: bool) -> Option<Hazard> {

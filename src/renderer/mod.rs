@@ -21,7 +21,10 @@ use self::warnings::Warnings;
 use self::window::Presenter;
 use crate::display::{Signal, Ui};
 use crate::error::{Error, Result};
-use crate::gpu::{DeviceInfo, DeviceKind, Format, Gpu, GpuRequest, Instance, Surface, Validation, Window};
+use crate::gpu::{
+    DeviceInfo, DeviceKind, ExternalDevice, ExternalImage, Format, Gpu, GpuRequest, Instance, Surface, Validation,
+    Window,
+};
 use crate::graph::Graph;
 use crate::profile::PassTiming;
 use crate::scene::Scene;
@@ -112,14 +115,23 @@ impl Renderer {
         Ok(renderer)
     }
 
+    /// A renderer on an engine's own device, for [`render_into`](Self::render_into). [`Options::gpu`] and
+    /// [`Options::validation`] are the engine's business, and are not read.
+    pub fn on_device(device: ExternalDevice, size: UVec2, options: &Options) -> Result<Self> {
+        Self::on_gpu(device.into_gpu(!options.fallback_bvh)?, None, size, options)
+    }
+
     fn new(instance: Arc<Instance>, surface: Option<Surface>, size: UVec2, options: &Options) -> Result<Self> {
-        options.settings.check()?;
         let request = GpuRequest {
             name: options.gpu.as_deref(),
             allow_ray_tracing: !options.fallback_bvh,
             surface: surface.as_ref(),
         };
-        let gpu = Gpu::new(instance, &request)?;
+        Self::on_gpu(Gpu::new(instance, &request)?, surface, size, options)
+    }
+
+    fn on_gpu(gpu: Arc<Gpu>, surface: Option<Surface>, size: UVec2, options: &Options) -> Result<Self> {
+        options.settings.check()?;
         if !options.fallback_bvh && !gpu.traces_rays() {
             log::info!("{} has no ray-tracing pipelines, so rays are traced in compute", gpu.info().name);
         }
@@ -141,15 +153,20 @@ impl Renderer {
 
     /// Draws one frame. It returns once the frame before this one has finished.
     pub fn render(&mut self, scene: &Scene) -> Result<()> {
-        self.draw(scene, None)
+        self.draw(scene, None, None)
     }
 
     /// Draws one frame, with an interface over it.
     pub fn render_with_ui(&mut self, scene: &Scene, ui: &Ui) -> Result<()> {
-        self.draw(scene, Some(ui))
+        self.draw(scene, Some(ui), None)
     }
 
-    fn draw(&mut self, scene: &Scene, ui: Option<&Ui>) -> Result<()> {
+    /// Draws one frame into an engine's own image, scaled to fit.
+    pub fn render_into(&mut self, scene: &Scene, target: ExternalImage) -> Result<()> {
+        self.draw(scene, None, Some(target))
+    }
+
+    fn draw(&mut self, scene: &Scene, ui: Option<&Ui>, target: Option<ExternalImage>) -> Result<()> {
         self.settings.check()?;
         if self.size.min_element() == 0 {
             return Ok(());
@@ -167,6 +184,9 @@ impl Renderer {
         let finest_stride = settings.lighting_stride.min(self.drawn_with.lighting_stride);
         let request = frame::Request { settings: &self.drawn_with, finest_stride, size: self.size, signal, ui };
         let recorded = self.stages.record(graph, scene, &request, warnings);
+        if let (Ok(output), Some(target)) = (&recorded, target) {
+            graph.commands.copy_out(&output.encoded, target);
+        }
         // A frame that failed is still submitted, for the uploads that it had recorded.
         let window = self.presenter.as_mut().zip(recorded.as_ref().ok());
         let how = signal.presentation(settings.vsync);
