@@ -47,4 +47,4 @@ float light_importance(Surface surface, LightSample estimate) {
 }
 
 // How many frames a history may hold before it lags by `share`, when the light changes by `change` on each.
-float frames_to_keep(float change, float share) { return share / max(change, 1e-5); }
+float frames_to_keep(float change, float share) { return share * saturate(1.0 - change) / max(change, 1e-5); }

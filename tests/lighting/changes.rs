@@ -138,18 +138,21 @@ fn every_size_preset_and_switch_draws_the_lit_floor() {
 }
 
 #[test]
-fn each_debug_view_shows_something_else() {
+fn each_debug_view_of_the_lighting_shows_something_else() {
+    use DebugView::*;
+    const VIEWS: [DebugView; 11] =
+        [Off, Albedo, Normals, Position, Emissive, Irradiance, Bounces, Specular, Motion, Raw, BvhCost];
     let mut scene = room(3.0);
     scene.lights.add(Light::point(Vec3::Y, Vec3::ONE, 1.0));
     let block = scene.instances.iter().last().unwrap().0;
     scene.instances.get_mut(block).unwrap().glow = Vec3::Z;
     on_both_tracers(SIZE, |renderer| {
-        let pictures = DebugView::ALL.map(|view| {
+        let pictures = VIEWS.map(|view| {
             renderer.settings.debug_view = view;
             render(renderer, &scene, 2)
         });
         for (index, picture) in pictures.iter().enumerate() {
-            assert!(!pictures[..index].contains(picture), "{:?}", DebugView::ALL[index]);
+            assert!(!pictures[..index].contains(picture), "{:?}", VIEWS[index]);
         }
     });
 }
