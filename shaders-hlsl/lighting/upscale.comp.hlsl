@@ -70,12 +70,13 @@ void main(uint2 pixel : SV_DispatchThreadID) {
     float speed = saturate(length(motion));
     float4 slack = (high - low) * 0.15 * (1.0 - speed);
     // Texture widens the range of colours but not that of the light, so a change of light is caught first.
-    float relit = (clamp(history.a, low.a - slack.a, high.a + slack.a) + 1e-6) / (history.a + 1e-6);
-    float4 held = clamp(history * min(relit, 16.0), low - slack, high + slack);
+    float possible = clamp(history.a, low.a - slack.a, high.a + slack.a);
+    float unchanged = (min(possible, history.a) + 1e-6) / (max(possible, history.a) + 1e-6);
+    float4 held = clamp(lerp(smooth, history, square(square(unchanged))), low - slack, high + slack);
     float staleness = abs(held.a - history.a) / (high.a - low.a + 0.05 * held.a + 1e-6)
         + luminance(abs(held.rgb - history.rgb)) / (luminance(high.rgb - low.rgb) + 0.05 * luminance(held.rgb) + 1e-6);
     // Resampling blurs a moving history, so less of it is kept.
-    kept = min(kept, (1.0 / constants.least_weight - 1.0) / (1.0 + 12.0 * speed)) / (1.0 + staleness);
+    kept = min(kept, (1.0 / constants.least_weight - 1.0) / (1.0 + 8.0 * speed)) / (1.0 + staleness);
 
     // The sample counts in full if it fell inside this pixel. A young history leans on the smooth estimate.
     float2 inside = saturate((0.5 * scale - abs(offset)) * 8.0 + 0.5);
