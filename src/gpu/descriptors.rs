@@ -89,7 +89,10 @@ impl DescriptorPools {
             types.extend(self.gpu.traces_rays().then_some(DescriptorType::ACCELERATION_STRUCTURE_KHR));
             let descriptor_count = SETS_PER_POOL * DESCRIPTORS_PER_SET;
             let sizes: Vec<_> = types.into_iter().map(|ty| vk::DescriptorPoolSize { ty, descriptor_count }).collect();
-            let info = vk::DescriptorPoolCreateInfo::default().max_sets(SETS_PER_POOL).pool_sizes(&sizes);
+            let info = vk::DescriptorPoolCreateInfo::default()
+                .flags(vk::DescriptorPoolCreateFlags::UPDATE_AFTER_BIND)
+                .max_sets(SETS_PER_POOL)
+                .pool_sizes(&sizes);
             // SAFETY: the description is complete.
             self.pools.push(unsafe { self.gpu.device.create_descriptor_pool(&info, None) }?);
         }

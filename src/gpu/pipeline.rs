@@ -140,7 +140,9 @@ impl Pipeline {
         let constants = [vk::PushConstantRange::default().stage_flags(Stage::ALL).size(PUSH_CONSTANT_BYTES)];
         // SAFETY: the descriptions are complete.
         unsafe {
-            let info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+            // No binding is updated after it is bound, but this lifts some devices' limit of 16 storage images.
+            let generous_limits = vk::DescriptorSetLayoutCreateFlags::UPDATE_AFTER_BIND_POOL;
+            let info = vk::DescriptorSetLayoutCreateInfo::default().flags(generous_limits).bindings(&bindings);
             self.set_layout = self.gpu.device.create_descriptor_set_layout(&info, None)?;
             let sets = [self.set_layout, self.gpu.bindless.layout];
             let info = vk::PipelineLayoutCreateInfo::default().set_layouts(&sets).push_constant_ranges(&constants);

@@ -60,7 +60,7 @@ impl Images {
         format: Format,
         size: Size,
     ) -> Result<Arc<Image>> {
-        Ok(self.get(commands, (name, 0), format, size)?.0)
+        self.get(commands, (name, 0), format, size)
     }
 
     pub fn history(
@@ -70,10 +70,10 @@ impl Images {
         format: Format,
         size: Size,
     ) -> Result<History> {
-        let (current, _) = self.get(commands, (name, self.frame % 2), format, size)?;
-        let (previous, is_new) = self.get(commands, (name, 1 - self.frame % 2), format, size)?;
+        let current = self.get(commands, (name, self.frame % 2), format, size)?;
+        let previous = self.get(commands, (name, 1 - self.frame % 2), format, size)?;
         let is_fresh = self.last_written.insert(name, self.frame).is_some_and(|frame| frame + 1 == self.frame);
-        if is_new || !is_fresh {
+        if !is_fresh {
             commands.clear_image(&previous);
         }
         Ok(History { current, previous })
@@ -88,19 +88,22 @@ impl Images {
         self.entries.retain(|_, entry| entry.last_used + IDLE_FRAMES > self.frame);
     }
 
-    /// Also says whether the image had to be made.
     fn get(
         &mut self,
         commands: &mut Commands,
         key: (&'static str, u64),
         format: Format,
         size: Size,
-    ) -> Result<(Arc<Image>, bool)> {
+    ) -> Result<Arc<Image>> {
         let fits = |image: &Arc<Image>| image.format() == format && image.extent().cmpge(size.capacity).all();
         let kept = self.entries.remove(&key).map(|entry| entry.image).filter(fits);
         let is_new = kept.is_none();
         let image = kept.map_or_else(|| Image::new(commands.gpu(), key.0, size.capacity, format).map(Arc::new), Ok)?;
+        // A texel that no pass writes may still be read with a weight of zero, which must not find a NaN there.
+        if is_new && format != Format::Depth {
+            commands.clear_image(&image);
+        }
         self.entries.insert(key, Entry { image: image.clone(), last_used: self.frame });
-        Ok((image, is_new))
+        Ok(image)
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Settings;
 use super::frame::Request;
 use super::warnings::Warnings;
+use super::{Mode, Settings};
 use crate::display::{Exposed, Grade, Signal, ToneMap, ToneMapper, UiPainter};
 use crate::error::Result;
 use crate::gpu::{Commands, Image};
@@ -46,7 +46,7 @@ impl Finisher {
         let (exposed, picture) = graph.scope("present", |graph| {
             let mut exposed = self.tone_mapper.expose(graph, world, grade(settings, pre_exposure))?;
             exposed.overlay = overlay;
-            if settings.glare > 0.0 && settings.debug_view.shows_light() {
+            if settings.glare > 0.0 && settings.debug_view.shows_light() && settings.mode != Mode::Classic {
                 warnings.optional("glare", || exposed.add_glare(graph, settings.glare))?;
             }
             let picture = match settings.calibrate && signal.is_hdr() {
@@ -83,5 +83,6 @@ fn grade(settings: &Settings, pre_exposure: f32) -> Grade {
         return Grade { gain: 1.0 / pre_exposure, is_metered: false, curve: ToneMap::Clip, gamma: 1.0 };
     }
     let gain = settings.exposure.exp2() / if settings.auto_exposure { 1.0 } else { pre_exposure };
-    Grade { gain, is_metered: settings.auto_exposure, curve: settings.tone_map, gamma: settings.gamma }
+    let curve = if settings.mode == Mode::Classic { ToneMap::Clip } else { settings.tone_map };
+    Grade { gain, is_metered: settings.auto_exposure, curve, gamma: settings.gamma }
 }

@@ -16,7 +16,7 @@ pub enum Mode {
     /// Ray-traced in real time.
     #[default]
     Rtx,
-    /// With no rays: no shadows or bounces, and only the environment in reflections.
+    /// With no rays: no shadows or bounces, and only the environment in reflections. Each channel saturates at white.
     Classic,
     /// Path-traced. Each frame adds a sample to every pixel, until anything changes.
     Reference,
