@@ -7,7 +7,9 @@
 
 // The metres that a height of 1 stands for, and those by which a full pool's edge seems to bulge.
 static const float RELIEF = 0.3;
-static const float MENISCUS = 0.014;
+static const float MENISCUS = 0.01;
+// From this volume, liquid drowns the relief under it.
+static const float FULL_VOLUME = 0.5;
 static const float3 BLOOD_ABSORPTION = float3(0.7, 6.0, 6.5);
 
 struct GroundMarks {
@@ -43,13 +45,15 @@ bool add_ground_marks(float3 smooth_normal, inout Surface surface, inout float3 
     float4 color = filtered(ground_color, marks.uv), cover = filtered(ground_cover, marks.uv);
     float blood = cover.x, brass = cover.z, ice = cover.w, step = 0.75 * effects.ground_texel;
     float2 across = float2(step / effects.ground_size, 0.0);
-    float4 east = filtered(ground_film, marks.uv + across) - marks.film, south = filtered(ground_film, marks.uv + across.yx) - marks.film;
-    float3 relief = float3(east.z, 0.0, south.z) * RELIEF / step, meniscus = float3(east.x, 0.0, south.x) * MENISCUS / step;
+    float4 east = filtered(ground_film, marks.uv + across), south = filtered(ground_film, marks.uv + across.yx);
+    float3 relief = (float3(east.z, marks.height(), south.z) - marks.height()) * RELIEF / step;
+    // A pool is level inside, however many spills it is made of.
+    float3 fullness = smoothstep(0.0, FULL_VOLUME, float3(east.x, marks.volume(), south.x)), meniscus = (fullness - fullness.y) * MENISCUS / step;
 
     // Blood changes neither this normal nor its relief.
     float3 solid_normal = normalize(lerp(surface.normal, smooth_normal, color.a * saturate(10.0 * marks.height())) - relief);
-    float depth = marks.blood_depth(), freshness = marks.freshness(), level = saturate(1.3 * marks.volume()) * sqrt(freshness);
-    float3 liquid_normal = normalize(lerp(solid_normal, smooth_normal, 0.93 * level) - meniscus);
+    float depth = marks.blood_depth(), freshness = marks.freshness(), level = fullness.y * smoothstep(-0.1, 0.7, freshness);
+    float3 liquid_normal = normalize(lerp(solid_normal, smooth_normal, 0.975 * level) - meniscus);
 
     float3 substrate = surface.diffuse * (1.0 - color.a) + color.rgb * color.rgb;
     surface.diffuse = lerp(substrate * (1.0 - 0.5 * brass), under_blood(substrate, depth, freshness), blood);

@@ -33,7 +33,7 @@ void main(uint2 texel : SV_DispatchThreadID) {
     Ray ray = pixel_ray(texel_pixel(texel));
     float distance = load_pixel(texel_pixel(texel)).first_depth * length(ray.direction);
     ray.direction = normalize(ray.direction);
-    float2 span = smoke_span(ray, distance);
+    float2 span = smoke_span(ray, effects.has_smoke ? distance : 0.0);
     float steps = min(ceil((span.y - span.x) / (STRETCH * smoke_ceiling())), MOST_STEPS), step = (span.y - span.x) / max(steps, 1.0);
     float jitter = blue_noise(texel, frame.index, 10).z - 0.5, clear = 1.0;
     float3 radiance = 0.0;

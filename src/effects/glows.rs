@@ -85,7 +85,7 @@ impl Glows {
             mirrored_count: 0,
         };
         let shown = effects.glows.iter().filter(|glow| !glow.needs_smoke || smoke.is_some());
-        let level = effects.ground.as_ref().filter(|ground| ground.stamp_count() > 0).map(|ground| ground.level);
+        let level = effects.ground.as_ref().map(|ground| ground.level);
         self.level =
             level.filter(|_| graph.features & MIRRORING == MIRRORING && frame.reflection_roughness_limit >= 0.0);
         let mirrored = shown.clone().filter(|glow| glow.reflection_gain > 0.0).filter_map(|glow| {
@@ -98,7 +98,8 @@ impl Glows {
         let bounded = glows.chain(effects.pressure_fronts.iter().map(describe_front));
         visible.extend(bounded.filter_map(|glow| Some((glow.data, footprint(&glow, &constants)?))));
         let (glows, footprints): (Vec<_>, Vec<_>) = visible.into_iter().unzip();
-        if !glows.is_empty() {
+        let is_first = frame.history_length == 0 && (effects.ground.is_some() || effects.smoke.is_some());
+        if is_first || !glows.is_empty() {
             graph.commands.upload_growing(&mut self.glows, NAME, &glows)?;
             self.tiles.fill(&mut graph.commands, extent, &footprints)?;
             self.constants = Some(constants);
@@ -111,7 +112,7 @@ impl Glows {
         let Some(constants) = self.constants else { return Ok(world) };
         let depths = graph.image("first depths", Format::R32Float, stage.world)?;
         let glowing = graph.image("glowing world", Format::Rgba16Float, Size::fixed(constants.extent))?;
-        let mirror_size = if constants.mirrored_count > 0 { stage.world } else { Size::fixed(UVec2::ONE) };
+        let mirror_size = if self.level.is_some() { stage.world } else { Size::fixed(UVec2::ONE) };
         let mirrors = graph.image("glows' mirrors", Format::Rgba16Float, mirror_size)?;
         let features = if self.level.is_some() { graph.features } else { graph.features & !FEATURE_RAYS };
         let tile_scale = 1.0 / (constants.depth_scale * GLOW_TILE as f32);

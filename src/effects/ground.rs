@@ -53,7 +53,8 @@ impl GroundPlanes {
         let (marks, resolution) = ground.map_or((&[][..], 1), |ground| (ground.marks(), ground.resolution));
         let square = ground.map_or(Square::UNIT, |ground| Square::around(ground.center, ground.size));
         let last_held = marks.get(self.held.0.wrapping_sub(1)).map(|mark| mark.identity);
-        if resolution != self.resolution() {
+        let is_new = resolution != self.resolution();
+        if is_new {
             (self.planes, self.held) = (blank_planes(&mut graph.commands, resolution)?, (0, None));
         } else if square != self.square || last_held != self.held.1 {
             self.planes.iter().for_each(|plane| graph.commands.clear_image(plane));
@@ -62,7 +63,7 @@ impl GroundPlanes {
         self.square = square;
         let Some(ground) = ground else { return Ok(()) };
         self.textures.update(&mut graph.commands, &ground.textures)?;
-        for batch in marks[self.held.0..].chunks(MOST_IN_A_BATCH) {
+        for batch in is_new.then_some(&[][..]).into_iter().chain(marks[self.held.0..].chunks(MOST_IN_A_BATCH)) {
             graph.scope("bake", |graph| self.stamp(graph, batch))?;
         }
         Ok(())
@@ -107,7 +108,7 @@ impl GroundPlanes {
         pass.read("stamps", &self.stamps)
             .read("stamped_tiles", &self.stamped_tiles)
             .constants(StampConstants { resolution, tile_count })
-            .dispatch(groups * STAMP_TILE)?;
+            .dispatch(groups.max(UVec2::ONE) * STAMP_TILE)?;
         self.held = (self.held.0 + marks.len(), marks.last().map(|mark| mark.identity));
         self.epoch = epoch;
         Ok(())

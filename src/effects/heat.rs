@@ -36,12 +36,15 @@ impl HeatTrails {
     pub fn update(&mut self, graph: &mut Graph, ground: Option<&Ground>, clock: f64) -> Result<()> {
         let earlier = self.warm.take().filter(|&(drawn, warmed)| drawn <= clock && clock - warmed < COLD_SECONDS);
         let Some(ground) = ground else { return Ok(()) };
-        if self.heat.extent().x != RESOLUTION {
+        let is_new = self.heat.extent().x != RESOLUTION;
+        if is_new {
             self.heat = blank_image(&mut graph.commands, "ground heat", RESOLUTION, Format::Rgba16Float)?;
         }
         let warmed = if ground.warm_spots.is_empty() { earlier.map(|(_, warmed)| warmed) } else { Some(clock) };
-        let Some(warmed) = warmed else { return Ok(()) };
-        self.warm = Some((clock, warmed));
+        self.warm = warmed.map(|warmed| (clock, warmed));
+        if self.warm.is_none() && !is_new {
+            return Ok(());
+        }
 
         let (corner, scale) = (Square::around(ground.center, ground.size).corner, RESOLUTION as f32 / ground.size);
         let (spots, footprints): (Vec<_>, Vec<_>) = (ground.warm_spots.iter())

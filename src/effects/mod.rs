@@ -1,6 +1,9 @@
 //! The effects on the GPU: what lasts between frames, and the passes that add them to the lit world.
 //!
 //! The ground and the smoke's shadow are read by the lighting's own shaders, through `effects/inputs.hlsli`.
+//!
+//! In a scene with ground or smoke, each pass runs once on the first frame though it has nothing to do. That makes its
+//! pipeline and its images, so that the first shot of a fight waits for neither.
 
 mod glows;
 mod ground;
@@ -64,7 +67,6 @@ impl ResidentEffects {
 
     /// Readies this frame's glows, and tells the lighting whether there may be smoke.
     pub fn upload(&mut self, graph: &mut Graph, effects: &Effects, frame: &Frame, picture: Picture) -> Result<()> {
-        // Even in clear air, so that the first puff waits for no shader.
         graph.features |= if self.smoke.is_solved() { FEATURE_SMOKE } else { 0 };
         self.glows.upload(graph, effects, frame, picture, self.smoke.square())
     }
@@ -92,7 +94,8 @@ impl ResidentEffects {
                 .dispatch(stage.world.extent)?;
         }
         let shows_smoke = matches!(view, SHOWS_PICTURE | SHOWS_NO_DIRECT | SHOWS_SMOKE_DENSITY | SHOWS_SMOKE_LIGHT);
-        if shows_smoke && self.smoke.square().is_some() {
+        let is_first = self.smoke.is_solved() && stage.frame.history_length == 0;
+        if shows_smoke && (is_first || self.smoke.square().is_some()) {
             smoke::veil(graph, stage, gbuffer, composed, view)?;
         }
         Ok(())

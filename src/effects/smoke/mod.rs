@@ -53,7 +53,11 @@ impl SmokeField {
         let Some(smoke) = smoke else { return Ok(()) };
         let solver = match &mut self.solver {
             Some(solver) => solver,
-            absent => absent.insert(Solver::new(&mut graph.commands)?),
+            absent => {
+                let solver = absent.insert(Solver::new(&mut graph.commands)?);
+                graph.scope("smoke-step", |graph| solver.step(graph, &[], weather(smoke, 0, 1)))?;
+                solver
+            }
         };
         let square = Square::around(smoke.center.xz(), smoke.size);
         self.held = Some((smoke.identity(), square));

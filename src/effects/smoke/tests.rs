@@ -107,6 +107,7 @@ fn it_follows_the_clock_and_not_the_frames() {
 fn clear_air_runs_no_pass_however_it_is_stirred() {
     on_gpu(|graph| {
         let (mut field, mut smoke) = (SmokeField::new(&mut graph.commands).unwrap(), still_air());
+        amounts_after(graph, &mut field, &smoke, &[0.0]);
         let mut runs_passes = |smoke: &Smoke, clock| {
             amounts_after(graph, &mut field, smoke, &[clock]);
             graph.end_frame(None).unwrap();

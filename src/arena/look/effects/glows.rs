@@ -11,7 +11,7 @@ use crate::arena::sim::{BonusKind, Ending, Event, Family};
 const FIRE: Vec3 = vec3(1.0, 0.68, 0.05);
 const LASER: Vec3 = vec3(1.0, 0.015, 0.01);
 /// Blood reflects a twenty-fifth, which is too little to read from above.
-const REFLECTION_GAIN: f32 = 3.5;
+const REFLECTION_GAIN: f32 = 5.0;
 const FLASH_SECONDS: f32 = 0.06;
 /// A stream of flame burns out over this many units, at size 1.
 const FLAME_REACH: f32 = 215.0;
@@ -72,7 +72,7 @@ impl Painter<'_> {
         match family {
             Family::Bullet => self.beam(ends, [0.6 * width, 0.0], color * 4.0, 0.3),
             Family::Gauss => self.beam(ends, [0.7 * width, 0.0], color * 5.0, 0.6),
-            Family::Ion | Family::Fire => self.beam(ends, [0.75 * width, 1.4 * width * strength], color * 4.0, 0.5),
+            Family::Ion | Family::Fire => self.beam(ends, [width, 1.7 * width * strength], color * 3.6, 0.4),
             Family::Plasma | Family::SpiderPlasma | Family::Shrink => {
                 self.beam(ends, [0.55 * width, 0.95 * width], color * 3.2, 0.45);
             }
