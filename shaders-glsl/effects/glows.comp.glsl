@@ -89,7 +89,7 @@ void main() {
     uvec2 pixel = gl_GlobalInvocationID.xy;
     if (any(greaterThanEqual(pixel, constants.extent))) return;
     vec3 color = texelFetch(world, ivec2(pixel), 0).rgb;
-    uvec2 list = tile_list(pixel, constants.extent.x, GLOW_TILE);
+    uvec2 list = workgroup_list(gl_WorkGroupSize.xy, constants.extent.x, GLOW_TILE);
     if (list.x < list.y) {
         Sight direct = sight_through(pixel + 0.5), reflected = direct;
         vec4 mirror = vec4(0.0);

@@ -34,7 +34,7 @@ void main() {
     velocity += CONFINEMENT * own.z * vec2(toward_vortex.y, -toward_vortex.x) / (length(toward_vortex) + 0.004);
     velocity = mix(velocity, constants.breeze, DAMPING);
 
-    uvec2 list = tile_list(cell, SMOKE_CELLS, SMOKE_TILE);
+    uvec2 list = workgroup_list(gl_WorkGroupSize.xy, SMOKE_CELLS, SMOKE_TILE);
     for (uint entry = list.x; entry < list.y; entry++) {
         SmokeEventData event = events.all[tiles.table[entry]];
         if (event.kind != SMOKE_DRAUGHT) continue;

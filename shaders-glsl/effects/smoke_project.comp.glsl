@@ -22,7 +22,7 @@ void main() {
     velocity -= PRESSURE_AT(pressure, cell) - vec2(PRESSURE_AT(pressure, west), PRESSURE_AT(pressure, north));
 
     vec3 added = vec3(0.0);
-    uvec2 list = tile_list(cell, SMOKE_CELLS, SMOKE_TILE);
+    uvec2 list = workgroup_list(gl_WorkGroupSize.xy, SMOKE_CELLS, SMOKE_TILE);
     for (uint entry = list.x; entry < list.y; entry++) {
         SmokeEventData event = events.all[tiles.table[entry]];
         vec2 offset = cell + 0.5 - event.position, place = offset / event.radius;

@@ -73,7 +73,7 @@ void main() {
 
     vec4 color_bytes = bytes(imageLoad(ground_color, texel)), cover_bytes = bytes(imageLoad(ground_cover, texel));
     film = imageLoad(ground_film, texel);
-    uvec2 list = tile_list(texel, constants.resolution, STAMP_TILE);
+    uvec2 list = list_of(tile);
     for (uint entry = list.x; entry < list.y; entry++) {
         color = color_bytes / 255.0;
         cover = cover_bytes / 255.0;

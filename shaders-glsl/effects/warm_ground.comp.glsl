@@ -21,7 +21,7 @@ void main() {
     ivec2 texel = ivec2(gl_GlobalInvocationID.xy);
     if (any(greaterThanEqual(texel, ivec2(constants.resolution)))) return;
     float heat = imageLoad(ground_heat, texel).x * constants.kept;
-    uvec2 list = tile_list(texel, constants.resolution, STAMP_TILE);
+    uvec2 list = workgroup_list(gl_WorkGroupSize.xy, constants.resolution, STAMP_TILE);
     for (uint entry = list.x; entry < list.y; entry++) {
         WarmSpotData spot = spots.all[tiles.table[entry]];
         heat = max(heat, spot.heat * bump(square(distance(texel + 0.5, spot.center) / spot.radius)));
