@@ -26,10 +26,10 @@ vec3 across(Sight sight, vec3 offset) { return offset - sight.direction * dot(of
 // A Gaussian core in a wide halo, and the core's white heart. `dimensions` is 1 for a line and 2 for a point.
 // Widening it to a pixel keeps its sum, so a thin streak dims instead of breaking up.
 vec2 core_and_halo(Sight sight, float miss_squared, float distance, float radius, float dimensions) {
-    float widened = square(radius) + square(0.6 * pixel_width(sight, distance)) + 1e-12, spread = miss_squared / widened;
+    float widened = square(radius) + square(0.75 * pixel_width(sight, distance)) + 1e-12, spread = miss_squared / widened;
     float core = exp(-spread), halo = 0.2 * bump(spread / square(HALO_REACH)) / (1.0 + 0.7 * spread);
     float kept = radius * inversesqrt(widened);
-    return vec2(0.8 * core + halo, core * core * core) * mix(kept, kept * kept, dimensions - 1.0) * unhidden(sight, distance, 3.0 * sqrt(widened));
+    return vec2(0.8 * core + halo, core * core * core) * mix(kept, kept * kept, dimensions - 1.0) * unhidden(sight, distance, 2.0 * sqrt(widened));
 }
 
 // How far along a glow's axis it comes nearest to the line of sight, from 0 to 1.

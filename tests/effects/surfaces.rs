@@ -144,7 +144,8 @@ fn each_of_the_nineteen_debug_views_shows_something_of_its_own() {
         let mut scene = yard(vec3(1.0, 1.0, 0.0));
         scene.ambient.sky = Vec3::splat(0.1);
         stamp(&mut scene, Deposit::Pool, vec2(-2.0, -2.0), 2.0);
-        stamp(&mut scene, Deposit::Ice, vec2(-2.0, 2.0), 2.0);
+        // A pile, to give the ground some height.
+        (0..8).for_each(|_| stamp(&mut scene, Deposit::Ice, vec2(-2.0, 2.0), 2.0));
         let ember = SmokeEvent::Puff { center: Vec2::X * 2.0, radius: 1.0, thickness: 1.0, heat: 1.0, lingers: true };
         scene.effects.smoke.as_mut().unwrap().add(0.0, ember).unwrap();
         smoulder(&mut scene, vec2(2.0, 2.0));
