@@ -86,3 +86,40 @@ fn grade(settings: &Settings, pre_exposure: f32) -> Grade {
     let curve = if settings.mode == Mode::Classic { ToneMap::Clip } else { settings.tone_map };
     Grade { gain, is_metered: settings.auto_exposure, curve, gamma: settings.gamma }
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::{UVec2, Vec2, Vec3};
+
+    use super::*;
+    use crate::gpu::{Encoding, Format, Gpu, GpuRequest, Instance, Validation};
+    use crate::scene::Texture;
+    use crate::{Ui, UiMesh, UiVertex};
+
+    #[test]
+    fn a_capture_is_the_same_whatever_the_display() {
+        let validation = Validation::default();
+        let gpu = Gpu::new(Instance::new(None, Some(&validation)).unwrap(), &GpuRequest::default()).unwrap();
+        let (size, settings, mut ui) = (UVec2::splat(16), Settings::default(), Ui::default());
+        let white = Texture { name: "white".into(), size: UVec2::ONE, pixels: vec![[255; 4]], srgb: false };
+        let corners = [Vec2::ZERO, Vec2::X * 8.0, Vec2::Y * 8.0];
+        let vertices = corners.map(|position| UiVertex { position, uv: Vec2::ZERO, color: [0, 0, 255, 255] }).into();
+        let texture = ui.textures.add(white);
+        ui.meshes.push(UiMesh { vertices, indices: vec![0, 1, 2], texture, clip: [UVec2::ZERO, size] });
+        let light = Vec::from_iter((0..256).map(|index| (Vec3::new(1.0, 0.5, 0.1) * 1.05f32.powi(index)).extend(1.0)));
+
+        let [sdr, hdr] = [Signal::SDR, Signal::hdr(Encoding::Hdr10, None, [0.0; 2])].map(|signal| {
+            let mut graph = Graph::new(&gpu).unwrap();
+            let world = Arc::new(Image::new(&gpu, "light", size, Format::Rgba32Float).unwrap());
+            graph.commands.upload_image(&world, bytemuck::cast_slice(&light)).unwrap();
+            let mut finisher = Finisher::new(&graph.commands).unwrap();
+            let request = Request { settings: &settings, finest_stride: 1, size, signal, ui: Some(&ui) };
+            let output = finisher.finish(&mut graph, world, 1.0, None, &request, &mut Warnings::default()).unwrap();
+            finisher.capture(&mut graph, &output).unwrap()
+        });
+        assert_eq!((&sdr[..4], sdr[sdr.len() - 4] > 240), (&[0, 0, 255, 255][..], true));
+        assert_eq!(sdr, hdr);
+        drop(gpu);
+        assert_eq!(validation.messages(), [""; 0]);
+    }
+}
