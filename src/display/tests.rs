@@ -6,18 +6,11 @@ use glam::{UVec2, Vec3};
 use half::f16;
 
 use super::*;
-use crate::gpu::{Encoding, Format, Gpu, GpuRequest, Image, Instance, Validation};
+use crate::gpu::{Encoding, Format, Image};
 use crate::graph::Graph;
+use crate::graph::tests::with_graph;
 
 const WINDOWS: Levels = Levels { white_nits: 100.0, peak_nits: 10_000.0, is_hdr: true, is_absolute: true };
-
-fn with_graph(test: impl FnOnce(&mut Graph)) {
-    let validation = Validation::default();
-    let gpu = Gpu::new(Instance::new(None, Some(&validation)).unwrap(), &GpuRequest::default()).unwrap();
-    test(&mut Graph::new(&gpu).unwrap());
-    drop(gpu);
-    assert_eq!(validation.messages(), [""; 0]);
-}
 
 fn expose(graph: &mut Graph, light: &[Vec3], width: usize, curve: ToneMap) -> Exposed {
     let extent = UVec2::new(width as u32, (light.len() / width) as u32);
@@ -49,7 +42,7 @@ fn linear(headroom: f32) -> Signal {
 
 #[test]
 fn the_encoders_match_the_standards() {
-    with_graph(|graph| {
+    with_graph(false, |graph| {
         // ST 2084's 10-bit full-range codes for 0, 1, 100, 203, 1,000 and 10,000 nits; then BT.709's primaries at
         // 203 nits, as BT.2111's colour bars give them.
         let greys = [(0.0, 0.0), (0.01, 153.0), (1.0, 520.0), (2.03, 594.0), (10.0, 769.0), (100.0, 1023.0)];
@@ -77,7 +70,7 @@ fn the_shoulder_is_continuous_monotonic_hue_keeping_and_within_the_headroom() {
     let orange = Vec3::new(1.0, 0.4, 0.1);
     let light = Vec::from_iter((-200..500).map(|step| orange * STEP.powi(step)));
     let hue = |color: Vec3| (color.y - color.z) / (color.x - color.z);
-    with_graph(|graph| {
+    with_graph(false, |graph| {
         for headroom in [1.0, 2.0, 1000.0 / 203.0] {
             let shown = send_row(graph, &light, ToneMap::Shoulder, linear(headroom));
             for [dimmer, brighter] in shown.array_windows() {
@@ -103,7 +96,7 @@ fn the_shoulder_is_continuous_monotonic_hue_keeping_and_within_the_headroom() {
 #[test]
 fn only_light_past_white_glares_and_it_spreads_the_share_asked_for() {
     const SIDE: usize = 256;
-    with_graph(|graph| {
+    with_graph(false, |graph| {
         let mut halo = |spot: f32| {
             let is_spot = |index: usize| [index % SIDE, index / SIDE].iter().all(|place| (124..132).contains(place));
             let light = Vec::from_iter((0..SIDE * SIDE).map(|index| Vec3::X * if is_spot(index) { spot } else { 0.0 }));
@@ -123,7 +116,7 @@ fn only_light_past_white_glares_and_it_spreads_the_share_asked_for() {
 
 #[test]
 fn a_smaller_world_is_enlarged_smoothly() {
-    with_graph(|graph| {
+    with_graph(false, |graph| {
         let exposed = expose(graph, &[Vec3::ZERO, Vec3::ONE], 2, ToneMap::Clip);
         let shown = send(graph, &exposed, UVec2::new(4, 1), linear(1.0));
         for (shown, expected) in shown.iter().zip([0.0, 0.25, 0.75, 1.0]) {

@@ -6,24 +6,16 @@ use half::f16;
 
 use super::ground::GroundPlanes;
 use super::heat::HeatTrails;
+use crate::gpu::Image;
 use crate::gpu::shared::EffectInputs;
-use crate::gpu::{Gpu, GpuRequest, Image, Instance, Validation};
 use crate::graph::Graph;
+use crate::graph::tests::with_graph;
 use crate::scene::Texture;
 use crate::scene::effects::{Deposit, Ground, Stamp, WarmSpot};
 
 const SIDE: u32 = 50;
 const MIDDLE: usize = (SIDE / 2 * (SIDE + 1)) as usize;
 const TEN_HOURS: f64 = 36_000.0;
-
-/// Any validation message fails the test.
-pub fn on_gpu(test: impl FnOnce(&mut Graph)) {
-    let validation = Validation::default();
-    let gpu = Gpu::new(Instance::new(None, Some(&validation)).unwrap(), &GpuRequest::default()).unwrap();
-    test(&mut Graph::new(&gpu).unwrap());
-    drop(gpu);
-    assert_eq!(validation.messages(), [""; 0]);
-}
 
 pub fn read_halves(graph: &mut Graph, image: &Image) -> Vec<Vec4> {
     let texels: Vec<[f16; 4]> = graph.commands.download_image(image).unwrap();
@@ -66,7 +58,7 @@ fn stamped(graph: &mut Graph, mut ground: Ground, marks: &[(f64, Deposit, f32)])
 #[test]
 fn later_stamps_cover_earlier_ones() {
     use Deposit::{Casing, Ice, Pool, Scorch};
-    on_gpu(|graph| {
+    with_graph(false, |graph| {
         let (ground, remains) = ground();
         let mut middle_after = |deposits: &[Deposit]| {
             let marks: Vec<_> = deposits.iter().map(|&deposit| (0.0, deposit, 1.0)).collect();
@@ -97,7 +89,7 @@ fn later_stamps_cover_earlier_ones() {
 
 #[test]
 fn a_batch_leaves_the_bits_that_one_stamp_at_a_time_does_and_so_does_a_rebuild() {
-    on_gpu(|graph| {
+    with_graph(false, |graph| {
         let ((mut ground, remains), mut rng) = (ground(), Rng::with_seed(1));
         let deposits = [Deposit::Pool, Deposit::Spray, Deposit::Scorch, Deposit::Casing, Deposit::Ice, remains];
         let [mut gradual, mut batched] = [(); 2].map(|()| GroundPlanes::new(&mut graph.commands).unwrap());
@@ -131,7 +123,7 @@ fn a_batch_leaves_the_bits_that_one_stamp_at_a_time_does_and_so_does_a_rebuild()
 
 #[test]
 fn blood_dries_in_45_seconds_and_thin_spray_does_not_freshen_it_even_ten_hours_in() {
-    on_gpu(|graph| {
+    with_graph(false, |graph| {
         let mut freshness = |marks: &[(f64, f32)], clock: f64| {
             let marks: Vec<_> = marks.iter().map(|&(time, amount)| (time, Deposit::Pool, amount)).collect();
             let (planes, mut inputs) = (stamped(graph, ground().0, &marks), EffectInputs::default());
@@ -158,7 +150,7 @@ fn blood_dries_in_45_seconds_and_thin_spray_does_not_freshen_it_even_ten_hours_i
 
 #[test]
 fn a_footprint_loses_half_of_its_heat_in_three_tenths_of_a_second_at_any_frame_rate() {
-    on_gpu(|graph| {
+    with_graph(false, |graph| {
         let (mut ground, mut trails) = (ground().0, HeatTrails::new(&mut graph.commands).unwrap());
         let mut hottest = |ground: &Ground, clocks: &[f64]| {
             clocks.iter().for_each(|&clock| trails.update(graph, Some(ground), clock).unwrap());

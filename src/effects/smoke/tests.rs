@@ -5,8 +5,9 @@ use glam::{Vec4, vec2};
 
 use super::solver::CELLS;
 use super::*;
-use crate::effects::tests::{on_gpu, read_halves};
+use crate::effects::tests::read_halves;
 use crate::gpu::shaders;
+use crate::graph::tests::with_graph;
 
 const SIDE: usize = SMOKE_CELLS as usize;
 
@@ -46,7 +47,7 @@ fn mass(amounts: &[Vec4]) -> f64 {
 
 #[test]
 fn violent_stirring_keeps_the_mass_and_thinning_takes_its_share() {
-    on_gpu(|graph| {
+    with_graph(false, |graph| {
         let (mut field, mut smoke, rng) =
             (SmokeField::new(&mut graph.commands).unwrap(), still_air(), &mut Rng::with_seed(1));
         smoke.add(0.0, puff(Vec2::ZERO, 4.0)).unwrap();
@@ -66,7 +67,7 @@ fn violent_stirring_keeps_the_mass_and_thinning_takes_its_share() {
 
 #[test]
 fn a_barrage_of_nukes_leaves_every_field_finite_and_no_smoke_negative() {
-    on_gpu(|graph| {
+    with_graph(false, |graph| {
         let (mut field, mut smoke, rng) =
             (SmokeField::new(&mut graph.commands).unwrap(), still_air(), &mut Rng::with_seed(2));
         for step in (0..60).step_by(2) {
@@ -85,7 +86,7 @@ fn a_barrage_of_nukes_leaves_every_field_finite_and_no_smoke_negative() {
 
 #[test]
 fn it_follows_the_clock_and_not_the_frames() {
-    on_gpu(|graph| {
+    with_graph(false, |graph| {
         let (mut field, mut smoke, rng) =
             (SmokeField::new(&mut graph.commands).unwrap(), still_air(), &mut Rng::with_seed(3));
         for time in [0.0, 0.05, 0.11] {
@@ -105,7 +106,7 @@ fn it_follows_the_clock_and_not_the_frames() {
 
 #[test]
 fn clear_air_runs_no_pass_however_it_is_stirred() {
-    on_gpu(|graph| {
+    with_graph(false, |graph| {
         let (mut field, mut smoke) = (SmokeField::new(&mut graph.commands).unwrap(), still_air());
         amounts_after(graph, &mut field, &smoke, &[0.0]);
         let mut runs_passes = |smoke: &Smoke, clock| {
@@ -143,7 +144,7 @@ fn divergence(velocity: &[Vec4]) -> f32 {
 /// With `--nocapture` it also prints what each took, for `docs/effects.md`.
 #[test]
 fn the_multigrid_leaves_less_divergence_than_twelve_jacobi_sweeps() {
-    on_gpu(|graph| {
+    with_graph(false, |graph| {
         let mut solver = Solver::new(&mut graph.commands).unwrap();
         let spare = Image::new(graph.gpu(), "spare pressure", CELLS, Format::R32Float).unwrap();
         for radius in [0.2, 0.4, 1.0, 3.0] {

@@ -131,7 +131,7 @@ fn a_step_allocates_nothing_and_shows_no_flash() {
 
     let (validation, scene) = (Validation::default(), Showcase::build("cornell").unwrap().0);
     let options = Options { validation: Some(validation.clone()), ..Options::default() };
-    let mut renderer = Renderer::offscreen(glam::UVec2::splat(48), &options).unwrap();
+    let mut renderer = Renderer::offscreen(glam::UVec2::splat(128), &options).unwrap();
     renderer.settings.target_fps = 1.0;
     let rungs = ladder(&renderer.settings);
     let mut draw_on = |rung: usize, frames: usize| {
