@@ -31,7 +31,7 @@ float4 unshadowed_light(uint2 pixel, Surface surface) {
 }
 
 float3 part_of_light(uint2 pixel, Pixel data) {
-    PixelLight light = light_pixel(pixel, data, false);
+    PixelLight light = light_pixel(pixel, data);
     float3 reflections = light.direct.specular + light.reflected, ambient = light.bounced * bounce_albedo(data.surface);
     if (constants.view == SHOWS_DIRECT) return light.direct.diffuse * data.surface.diffuse;
     if (constants.view == SHOWS_NO_DIRECT) return data.throughput * (reflections + ambient);

@@ -4,8 +4,6 @@
 static const uint CACHE_CELLS = 131072;
 static const uint CACHE_MAX_UPDATES = 65536;
 static const uint CACHE_MAX_REQUESTS = 131072;
-// Lists are dispatched in rows of this length.
-static const uint CACHE_ROW = 64;
 
 struct CacheCell {
     float3 direct; // outgoing radiance, straight from the lights
@@ -25,7 +23,6 @@ struct CacheLife {
 
 // A ray that ended in a cell, offering its hit as the point at which to update that cell.
 struct CacheRequest {
-    uint slot;
     uint priority;
     uint instance;
     uint primitive;
@@ -35,8 +32,6 @@ struct CacheRequest {
 };
 
 struct CacheCounts {
-    uint requests;
-    uint updates;
     uint cells_in_use; // counted on this frame
     uint cells_last_used;
 };

@@ -5,6 +5,7 @@
 // cells at all.
 
 #include "common/random.hlsli"
+#include "common/work_list.hlsli"
 #include "lighting/cache.h"
 #include "scene/geometry.hlsli"
 
@@ -13,7 +14,10 @@ RWStructuredBuffer<uint> cache_claims; // the best priority of this frame's requ
 RWStructuredBuffer<CacheCell> cache_cells; // as of the last frame
 RWStructuredBuffer<CacheCell> cache_next_cells; // with this frame's updates
 RWStructuredBuffer<CacheLife> cache_lives;
+// Each list holds slots, and the array beside it their requests.
+RWStructuredBuffer<uint> cache_request_list;
 RWStructuredBuffer<CacheRequest> cache_requests;
+RWStructuredBuffer<uint> cache_update_list;
 RWStructuredBuffer<CacheRequest> cache_updates;
 RWStructuredBuffer<CacheCounts> cache_counts;
 

@@ -9,7 +9,7 @@ static const uint IDLE_FRAMES = 24;
 [numthreads(64, 1, 1)]
 void main(uint slot : SV_DispatchThreadID) {
     if (slot == 0) {
-        CacheCounts counts = {cache_counts[0].requests, 0, 0, cache_counts[0].cells_in_use};
+        CacheCounts counts = {0, cache_counts[0].cells_in_use};
         cache_counts[0] = counts;
     }
     if (cache_keys[slot] == 0) return;

@@ -40,11 +40,11 @@ uint request_cell(Hit hit, Triangle face, float3 direction, float size, float bl
     }
 
     // The highest priority wins whatever order the threads run in, so runs repeat. Rays nearer the camera come first.
-    uint priority = (LAST_GENERATION - generation) << GENERATION_SHIFT | random.bits() >> 3 | 1, index;
+    uint priority = (LAST_GENERATION - generation) << GENERATION_SHIFT | random.bits() >> 3 | 1;
     [branch] if (priority > cache_claims[slot] && generation < LAST_GENERATION) {
-        InterlockedAdd(cache_counts[0].requests, 1, index);
-        CacheRequest request = {slot, priority, hit.instance, hit.primitive, hit.barycentrics, pack_direction(direction, 16), cell_size};
-        [branch] if (index < CACHE_MAX_REQUESTS) {
+        uint index = add_work(cache_request_list, slot);
+        CacheRequest request = {priority, hit.instance, hit.primitive, hit.barycentrics, pack_direction(direction, 16), cell_size};
+        [branch] if (index != WORK_DROPPED) {
             cache_requests[index] = request;
             InterlockedMax(cache_claims[slot], priority);
         }

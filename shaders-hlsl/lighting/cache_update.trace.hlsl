@@ -9,20 +9,22 @@ struct CacheUpdateConstants {
 };
 [[vk::push_constant]] ConstantBuffer<CacheUpdateConstants> constants;
 
+StructuredBuffer<uint> work;
+
 static const float MOST_AGE = 32.0;
 static const float FILLING_AGE = 6.0;
 
 void run(uint2 id) {
-    uint index = id.y * CACHE_ROW + id.x;
-    if (index >= cache_counts[0].updates) return;
-    CacheRequest request = cache_updates[index];
+    uint slot;
+    if (!take_work(work, id, slot)) return;
+    CacheRequest request = cache_updates[work_index(id)];
     Hit hit = {0.0, request.instance, request.primitive, request.barycentrics};
     // A request may be a frame old, and what it hit may be gone.
     [branch] if (hit.primitive >= instances[hit.instance].triangle_count) return;
     float3 direction = unpack_direction(request.direction, 16);
     Shading shading = shade_hit(hit, direction, 0.5 * request.cell_size);
     Surface far_side = measure_cloudy_solid(shading), surface = shading.surface;
-    Random random = {hash(cache_keys[request.slot] + constants.round * 0x9E3779B9)};
+    Random random = {hash(cache_keys[slot] + constants.round * 0x9E3779B9)};
     float scale = 1.0;
     [branch] if (max3(far_side.diffuse) > 0.0) {
         scale = 2.0;
@@ -34,7 +36,7 @@ void run(uint2 id) {
 
     uint lobe;
     // A cell's own updates spread evenly over time.
-    uint4 steps = hash(cache_keys[request.slot]) * uint4(1, 3, 5, 7) + constants.round * uint4(0xC13FA9A9, 0x91E10DA5, 0x6A09E667, 0x9E3779B9);
+    uint4 steps = hash(cache_keys[slot]) * uint4(1, 3, 5, 7) + constants.round * uint4(0xC13FA9A9, 0x91E10DA5, 0x6A09E667, 0x9E3779B9);
     Scatter next = scatter(surface, 1.0, float4(to_unit(steps.x), to_unit(steps.y), to_unit(steps.z), to_unit(steps.w)), lobe);
     float3 direct = 0.0;
     [branch] if (has_feature(FEATURE_TRANSLUCENCY) && random.next() >= shading.alpha) {
@@ -45,12 +47,12 @@ void run(uint2 id) {
         direct = direct_light(surface, true, random);
     }
 
-    CacheCell cell = cache_cells[request.slot];
+    CacheCell cell = cache_cells[slot];
     float3 lifted = anchor_for(shading.surface.position, shading.surface.geometric_normal, request.cell_size);
-    if (cell.age == 0.0) cache_lives[request.slot].anchor = lifted;
+    if (cell.age == 0.0) cache_lives[slot].anchor = lifted;
     // A proven cell is still tested now and then, since a wall may move in, or rays begin to come from its other side.
-    [branch] if (cell.checks > 0 && constants.round % 4 == 0 && !sees_anchor(lifted, request.slot)) {
-        cache_lives[request.slot].has_wall = true;
+    [branch] if (cell.checks > 0 && constants.round % 4 == 0 && !sees_anchor(lifted, slot)) {
+        cache_lives[slot].has_wall = true;
         return;
     }
     cell.checks += cell.checks >= 0;
@@ -74,5 +76,5 @@ void run(uint2 id) {
     cell.bounced = lerp(cell.bounced, storable(next.weight.rgbb * incoming.rgbb * scale).rgb, blend);
     cell.incoming = lerp(cell.incoming, storable(incoming.rgbb).rgb, blend);
     cell.age = min(cell.age + 1.0, MOST_AGE);
-    cache_next_cells[request.slot] = cell;
+    cache_next_cells[slot] = cell;
 }

@@ -39,42 +39,53 @@ Upsample upsample_for(uint2 pixel, Pixel data) {
     return result;
 }
 
+// What the texels around a pixel say of its key lights' shadows.
+struct PixelShadows {
+    KeyShadows corners[4];
+    KeyShadows settled;
+    uint is_settled; // a bit for each light that needs no blending of the corners
+    uint edge; // and for the one whose edge is worth a ray
+
+    void trace_edge(uint2 pixel, Surface surface) {
+        settled = trace_key_shadows(surface, settled, edge, blue_noise(pixel, frame.index, 1).xy);
+        is_settled |= edge;
+    }
+};
+
+PixelShadows shadows_around(Upsample upsample, Surface surface) {
+    PixelShadows result = (PixelShadows)0;
+    [branch] if (frame.key_light_count == 0) return result;
+    ShadowVote vote = no_votes();
+    [unroll] for (uint corner = 0; corner < 4; corner++) {
+        result.corners[corner] = shadows[upsample.texels[corner]];
+        if (upsample.is_on_surface[corner]) vote.add(result.corners[corner]);
+    }
+    result.settled = vote.most;
+    result.is_settled = ~vote.disputed();
+    uint hard_edges = vote.disputed() & ~soft_key_lights();
+    // Only the edge that shows most is worth a ray, and only if it shows.
+    [branch] if (any(upsample.is_on_surface) && hard_edges != 0) {
+        float4 strengths = select(vote.most != 0, key_light_strengths(surface), 0.0);
+        float4 edges = select((hard_edges & uint4(1, 2, 4, 8)) != 0, strengths, 0.0);
+        result.edge = key_bits(edges >= max(max(max3(edges.xyz), edges.w), FAINTEST_EDGE * dot(strengths, 1.0) + 1e-20));
+    }
+    return result;
+}
+
 struct PixelLight {
     Lit direct;
     float3 bounced; // still to be multiplied by `bounce_albedo`
     float3 reflected;
 };
 
-PixelLight light_pixel(uint2 pixel, Pixel data, bool traces_shadow_edges) {
-    Surface surface = data.surface;
-    Upsample upsample = upsample_for(pixel, data);
-    KeyShadows corners[4], settled = 0;
-    uint is_settled = 0;
-    [branch] if (frame.key_light_count > 0) {
-        ShadowVote vote = no_votes();
-        [unroll] for (uint corner = 0; corner < 4; corner++) {
-            corners[corner] = shadows[upsample.texels[corner]];
-            if (upsample.is_on_surface[corner]) vote.add(corners[corner]);
-        }
-        uint disputed = vote.disputed(), traced = 0;
-        settled = vote.most;
-        // Only the edge that shows most is worth a ray, and only if it shows.
-        [branch] if (traces_shadow_edges && any(upsample.is_on_surface) && (disputed & ~soft_key_lights())) {
-            float4 strengths = select(vote.most != 0, key_light_strengths(surface), 0.0);
-            float4 edges = select((disputed & ~soft_key_lights() & uint4(1, 2, 4, 8)) != 0, strengths, 0.0);
-            traced = key_bits(edges >= max(max(max3(edges.xyz), edges.w), FAINTEST_EDGE * dot(strengths, 1.0) + 1e-20));
-            settled = trace_key_shadows(surface, settled, traced, blue_noise(pixel, frame.index, 1).xy);
-        }
-        is_settled = ~disputed | traced;
-    }
-
+PixelLight light_pixel(Surface surface, Upsample upsample, PixelShadows around) {
     PixelLight result = (PixelLight)0;
     [unroll] for (uint key = 0; key < MAX_KEY_LIGHTS; key++) {
         [branch] if (key >= frame.key_light_count) break;
-        float3 shadow = unpack_shadow(settled[key]);
-        [branch] if (!(is_settled & 1u << key)) {
+        float3 shadow = unpack_shadow(around.settled[key]);
+        [branch] if (!(around.is_settled & 1u << key)) {
             shadow = 0.0;
-            [unroll] for (uint corner = 0; corner < 4; corner++) shadow += unpack_shadow(corners[corner][key]) * upsample.weights[corner];
+            [unroll] for (uint corner = 0; corner < 4; corner++) shadow += unpack_shadow(around.corners[corner][key]) * upsample.weights[corner];
         }
         [branch] if (max3(shadow) > 0.0) {
             LightSample light = from_punctual(frame.key_lights[key], surface.position);
@@ -95,4 +106,10 @@ PixelLight light_pixel(uint2 pixel, Pixel data, bool traces_shadow_edges) {
     result.bounced = (result.bounced + ambient) * surface.occlusion;
     result.reflected = (result.reflected * specular_scale(surface) + ambient * specular_albedo(surface)) * lerp(1.0, surface.occlusion, surface.roughness);
     return result;
+}
+
+// With no ray for a shadow's edge.
+PixelLight light_pixel(uint2 pixel, Pixel data) {
+    Upsample upsample = upsample_for(pixel, data);
+    return light_pixel(data.surface, upsample, shadows_around(upsample, data.surface));
 }

@@ -1,7 +1,16 @@
 // Puts the picture together at the world's resolution: light times colour, emission, and the air in between.
+// It runs over the whole picture with no rays, and then with rays over the pixels that it has put off.
 
+#include "common/work_list.hlsli"
 #include "lighting/compose.hlsli"
 
+struct ComposeConstants {
+    uint puts_off_edges;
+};
+[[vk::push_constant]] ConstantBuffer<ComposeConstants> constants;
+
+RWStructuredBuffer<uint> shadow_edges;
+StructuredBuffer<uint> work; // the same list
 IMAGE(rgba16f, float4) fog_light;
 // The light, and its brightness with the surface's colour divided out.
 IMAGE(rgba16f, float4) composed;
@@ -17,12 +26,25 @@ float3 upsampled_fog(uint2 pixel, float depth) {
     return sum.rgb / sum.a;
 }
 
-void run(uint2 pixel) {
+void run(uint2 thread) {
+    uint item = pack_place(thread);
+    [branch] if (has_feature(FEATURE_RAYS)) {
+        if (!take_work(work, thread, item)) return;
+    }
+    uint2 pixel = unpack_place(item);
     if (any(pixel >= frame.view.extent)) return;
     Pixel data = load_pixel(pixel);
     float3 radiance = data.emission;
     [branch] if (!data.is_background()) {
-        PixelLight light = light_pixel(pixel, data, has_feature(FEATURE_RAYS));
+        Upsample upsample = upsample_for(pixel, data);
+        PixelShadows around = shadows_around(upsample, data.surface);
+        [branch] if (has_feature(FEATURE_RAYS)) {
+            around.trace_edge(pixel, data.surface);
+        } else if (constants.puts_off_edges && around.edge != 0) {
+            add_work(shadow_edges, item);
+            return;
+        }
+        PixelLight light = light_pixel(data.surface, upsample, around);
         radiance += data.throughput * (light.direct.total(data.surface) + light.bounced * bounce_albedo(data.surface) + light.reflected);
     }
     Ray ray = pixel_ray(pixel);

@@ -17,7 +17,7 @@ float3 heat(float cost) {
 }
 
 float3 lighting_view(uint2 pixel, Pixel data) {
-    PixelLight light = light_pixel(pixel, data, false);
+    PixelLight light = light_pixel(pixel, data);
     if (constants.view == VIEW_BOUNCES) return light.bounced;
     return constants.view == VIEW_IRRADIANCE ? light.direct.diffuse + light.bounced : light.direct.specular + light.reflected;
 }

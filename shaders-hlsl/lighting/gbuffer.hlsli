@@ -19,7 +19,6 @@ IMAGE(rg32ui, uint2) guide;
 static const uint PIXEL_REPLACED = 1 << 24;
 static const uint PIXEL_FLAT = 1 << 25;
 static const uint PIXEL_EXTRA_LOBES = 1 << 26;
-static const uint PIXEL_SEE_THROUGH = 1 << 27;
 static const float MOTION_SCALE = 1024.0; // keeps small motions within a half float's precision
 
 struct Pixel {

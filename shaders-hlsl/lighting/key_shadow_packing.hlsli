@@ -1,10 +1,13 @@
 #pragma once
 // How the key lights' shadows are stored and compared.
 
-#include "scene/tables.hlsli"
+#include "scene/lights.hlsli"
 
 // Each key light's transmittance, ten bits a colour.
 typedef uint4 KeyShadows;
+// In place of a shadow that is still to be traced.
+static const uint SHADOW_WANTED = 1u << 31;
+static const uint COARSE_INTERVAL = 4;
 
 uint pack_shadow(float3 transmittance) { return pack_unorm2(transmittance.rg, 10) | pack_unorm(transmittance.b, 10) << 20; }
 float3 unpack_shadow(uint packed) { return float3(unpack_unorm2(packed, 10), unpack_unorm(packed, 20, 10)); }
@@ -28,6 +31,17 @@ struct ShadowVote {
 ShadowVote no_votes() {
     ShadowVote vote = {NO_INDEX.xxxx, 0.xxxx};
     return vote;
+}
+
+// How much each key light would give a surface.
+float4 key_light_strengths(Surface surface) {
+    float4 strengths = 0.0;
+    [unroll] for (uint key = 0; key < MAX_KEY_LIGHTS; key++) {
+        [branch] if (key >= frame.key_light_count) break;
+        LightSample light = from_punctual(frame.key_lights[key], surface.position);
+        strengths[key] = max3(light.illuminance) * saturate(dot(light.direction, surface.geometric_normal));
+    }
+    return strengths;
 }
 
 // A bit for each key light that has a size, and so a penumbra to filter.

@@ -9,20 +9,18 @@ struct ReflectionConstants {
 };
 [[vk::push_constant]] ConstantBuffer<ReflectionConstants> constants;
 
+StructuredBuffer<uint> work;
 // The light, and the distance to the first hit; negative where no ray was traced.
 IMAGE(rg32ui, uint2) raw_reflections;
 
 static const uint MOST_HITS = 5;
 
-void run(uint2 id) {
-    uint2 texel = traced_texel(id, constants.interval);
-    Pixel data;
-    if (!load_texel(texel, data)) return;
+void run(uint2 thread) {
+    uint item;
+    if (!take_work(work, thread, item)) return;
+    uint2 id = unpack_place(item), texel = traced_texel(id, constants.interval);
+    Pixel data = load_pixel(texel_pixel(texel));
     Surface surface = data.surface;
-    [branch] if (!traces_reflection(surface)) {
-        raw_reflections[texel] = uint2(0, asuint(-1.0));
-        return;
-    }
     float3 scale = specular_scale(surface);
     // What lies behind clear glass has been seen already.
     if (is_clear(surface)) surface.transmission = 0.0;

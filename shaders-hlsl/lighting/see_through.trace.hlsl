@@ -4,6 +4,8 @@
 #include "lighting/primary.hlsli"
 #include "lighting/secondary.hlsli"
 
+StructuredBuffer<uint> work;
+
 static const uint MOST_HITS = 16;
 static const float FAINTEST = 0.004;
 
@@ -14,8 +16,10 @@ struct Branch {
     float depth;
 };
 
-void run(uint2 pixel) {
-    if (any(pixel >= frame.view.extent) || !(gbuffer_shape[pixel].z & PIXEL_SEE_THROUGH)) return;
+void run(uint2 thread) {
+    uint item;
+    if (!take_work(work, thread, item)) return;
+    uint2 pixel = unpack_place(item);
     Random random = random_for(pixel, frame.index, 5);
     Ray camera = pixel_ray(pixel);
     float depth_per_metre = 1.0 / length(camera.direction), dispersion_side = 0.0;

@@ -1,7 +1,10 @@
 // Turns the raster pass's triangle into the G-buffer, through the same material function that rays use.
 
+#include "common/work_list.hlsli"
 #include "lighting/primary.hlsli"
 #include "scene/environment.hlsli"
+
+RWStructuredBuffer<uint> see_through;
 
 [numthreads(8, 8, 1)]
 void main(uint2 pixel : SV_DispatchThreadID) {
@@ -24,7 +27,7 @@ void main(uint2 pixel : SV_DispatchThreadID) {
         data.flags = shading.is_flat ? PIXEL_FLAT : 0;
         if (has_feature(FEATURE_SEE_THROUGH)) {
             bool scatters = (shading.flags & MATERIAL_SCATTERS) != 0;
-            if (shading.alpha < 1.0 || is_mirror(shading.surface) || is_clear(shading.surface) || scatters) data.flags |= PIXEL_SEE_THROUGH;
+            if (shading.alpha < 1.0 || is_mirror(shading.surface) || is_clear(shading.surface) || scatters) add_work(see_through, pack_place(pixel));
         }
     }
     store_pixel(pixel, data);

@@ -37,6 +37,7 @@ impl Buffer {
             | Usage::STORAGE_BUFFER
             | Usage::UNIFORM_BUFFER
             | Usage::INDEX_BUFFER
+            | Usage::INDIRECT_BUFFER
             | Usage::SHADER_DEVICE_ADDRESS;
         if gpu.traces_rays() {
             usage |= Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR

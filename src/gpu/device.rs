@@ -276,7 +276,9 @@ fn create_device(instance: &Instance, adapter: &Adapter, traces: bool, presents:
         *feature = vk::TRUE;
     }
     let mut structures = vk::PhysicalDeviceAccelerationStructureFeaturesKHR::default().acceleration_structure(true);
-    let mut pipelines = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::default().ray_tracing_pipeline(true);
+    let mut pipelines = vk::PhysicalDeviceRayTracingPipelineFeaturesKHR::default()
+        .ray_tracing_pipeline(true)
+        .ray_tracing_pipeline_trace_rays_indirect(true);
     let queues =
         [vk::DeviceQueueCreateInfo::default().queue_family_index(adapter.queue_family).queue_priorities(&[1.0])];
     let mut info = vk::DeviceCreateInfo::default()

@@ -58,6 +58,29 @@ impl Commands {
         }
     }
 
+    /// The same, with the size that lies at `offset`: in threads for a ray-tracing pipeline, and else in workgroups.
+    /// The buffer's use as [`Access::DISPATCH_SIZE`] must have been declared.
+    pub fn dispatch_indirect(&mut self, pipeline: &Pipeline, sizes: &Buffer, offset: u64) {
+        let commands = self.flush_barriers();
+        // SAFETY: `bind` has bound this pipeline and all that it uses, and the size is within the device's limits.
+        unsafe {
+            match pipeline.shader_regions() {
+                Some([generate, miss, hit]) => {
+                    let (pipelines, address) = (self.gpu.ray_tracing().pipelines.fp(), sizes.address() + offset);
+                    (pipelines.cmd_trace_rays_indirect_khr)(
+                        commands,
+                        &generate,
+                        &miss,
+                        &hit,
+                        &Default::default(),
+                        address,
+                    );
+                }
+                None => self.gpu.device.cmd_dispatch_indirect(commands, sizes.raw, offset),
+            }
+        }
+    }
+
     /// Draws with the bound raster pipeline.
     pub fn draw(&mut self, target: &Attachments, draws: &[Draw]) {
         let load = if target.clear { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD };

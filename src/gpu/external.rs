@@ -30,8 +30,9 @@ impl ExternalDevice {
     ///   `descriptorBindingSampledImageUpdateAfterBind`, `descriptorBindingUpdateUnusedWhilePending`,
     ///   `shaderSampledImageArrayNonUniformIndexing`, `dynamicRendering`, `synchronization2` and
     ///   `shaderDemoteToHelperInvocation`.
-    /// - Where the device offers them, so are the `accelerationStructure` and `rayTracingPipeline` features with their
-    ///   extensions; or else the renderer is made with [`fallback_bvh`](crate::Options::fallback_bvh).
+    /// - Where the device offers them, so are the `accelerationStructure`, `rayTracingPipeline` and
+    ///   `rayTracingPipelineTraceRaysIndirect` features with their extensions; or else the renderer is made with
+    ///   [`fallback_bvh`](crate::Options::fallback_bvh).
     pub unsafe fn new(
         entry: &ash::Entry,
         instance: &ash::Instance,

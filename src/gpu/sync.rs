@@ -32,6 +32,8 @@ impl Access {
         access(&[Stages::ALL_TRANSFER], &[Accesses::TRANSFER_READ], false, ImageLayout::GENERAL);
     pub const COPY_TO: Self = access(&[Stages::ALL_TRANSFER], &[Accesses::TRANSFER_WRITE], true, ImageLayout::GENERAL);
     pub const INDICES: Self = access(&[Stages::INDEX_INPUT], &[Accesses::INDEX_READ], false, ImageLayout::GENERAL);
+    pub const DISPATCH_SIZE: Self =
+        access(&[Stages::DRAW_INDIRECT], &[Accesses::INDIRECT_COMMAND_READ], false, ImageLayout::GENERAL);
     pub const BUILD_INPUT: Self =
         access(&[Stages::ACCELERATION_STRUCTURE_BUILD_KHR], &[Accesses::SHADER_READ], false, ImageLayout::GENERAL);
     pub(super) const BUILD: Self = access(

@@ -8,11 +8,13 @@ mod pass;
 mod pipelines;
 #[cfg(test)]
 pub mod tests;
+mod work_list;
 
 use std::sync::Arc;
 
 pub use images::{History, Size};
 pub use pass::{Bundle, Pass};
+pub use work_list::WorkList;
 
 use crate::error::{Error, Result};
 use crate::gpu::{Commands, FRAMES_IN_FLIGHT, Format, Gpu, Image, Presentation, Shader, Swapchain};
@@ -25,18 +27,20 @@ pub struct Graph {
     images: images::Images,
     /// Kept apart, so that a caller's names never clash with the renderer's.
     callers_images: images::Images,
+    work_list: Option<WorkList>,
     pipelines: pipelines::Pipelines,
     profiler: Profiler,
 }
 
 impl Graph {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        let (images, callers_images, profiler) = Default::default();
+        let (images, callers_images, work_list, profiler) = Default::default();
         Ok(Self {
             commands: Commands::new(gpu)?,
             features: 0,
             images,
             callers_images,
+            work_list,
             pipelines: pipelines::Pipelines::new(),
             profiler,
         })
@@ -77,7 +81,7 @@ impl Graph {
 
     /// Frees every image, so that the next frame makes them at their new sizes.
     pub fn release_images(&mut self) {
-        (self.images, self.callers_images) = Default::default();
+        (self.images, self.callers_images, self.work_list) = Default::default();
     }
 
     /// Times `record` as one mark, with its passes nested inside.

@@ -1,12 +1,13 @@
 //! One pass: a shader, the resources that it names, and where it runs.
 
+use std::mem::offset_of;
 use std::sync::Arc;
 
 use glam::UVec2;
 
-use super::{Graph, History};
+use super::{Graph, History, WorkList};
 use crate::error::{Error, Result};
-use crate::gpu::shared::FEATURE_RAYS;
+use crate::gpu::shared::{FEATURE_RAYS, WorkHeader};
 use crate::gpu::{
     Access, Attachments, Binding, BindingKind, Blend, Draw, Members, Pipeline, PipelineKind, Resource, Shader,
     ShaderStruct, StructLayout, Tracker,
@@ -93,15 +94,36 @@ impl<'a> Pass<'a> {
 
     /// Runs the shader once for each element of `extent`.
     pub fn dispatch(self, extent: UVec2) -> Result<()> {
-        let traces = self.has_feature(FEATURE_RAYS) && self.shader.modules.iter().any(|(kind, _)| *kind == "rays");
-        let kind =
-            if traces && self.graph.gpu().traces_rays() { PipelineKind::RayTracing } else { PipelineKind::Compute };
-        let unit = if traces { "ray-launches" } else { "threads" };
+        let kind = self.kind();
+        let unit = if self.traces() { "ray-launches" } else { "threads" };
         self.run(
             kind,
             || format!("dispatches=1 {unit}={}", extent.as_u64vec2().element_product()),
             |graph, pipeline| graph.commands.dispatch(pipeline, extent),
         )
+    }
+
+    /// Runs the shader once for each item of a list, which it reads as `work`.
+    pub fn dispatch_over(self, list: &'a WorkList) -> Result<()> {
+        let kind = self.kind();
+        let offset = match kind {
+            PipelineKind::RayTracing => offset_of!(WorkHeader, threads),
+            _ => offset_of!(WorkHeader, groups),
+        };
+        self.graph.commands.use_buffer(&list.buffer, Access::DISPATCH_SIZE);
+        self.read("work", list).run(
+            kind,
+            || "dispatches=1".into(),
+            |graph, pipeline| graph.commands.dispatch_indirect(pipeline, &list.buffer, offset as u64),
+        )
+    }
+
+    fn traces(&self) -> bool {
+        self.has_feature(FEATURE_RAYS) && self.shader.modules.iter().any(|(kind, _)| *kind == "rays")
+    }
+
+    fn kind(&self) -> PipelineKind {
+        if self.traces() && self.graph.gpu().traces_rays() { PipelineKind::RayTracing } else { PipelineKind::Compute }
     }
 
     pub fn draw(self, target: &Attachments, blend: Blend, draws: &[Draw]) -> Result<()> {

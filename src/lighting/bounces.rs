@@ -8,7 +8,7 @@ use super::{GBuffer, Stage};
 use crate::error::Result;
 use crate::gpu::shared::*;
 use crate::gpu::{Buffer, Commands, Format, Image, shaders};
-use crate::graph::{Bundle, Graph, Pass};
+use crate::graph::{Bundle, Graph, Pass, WorkList};
 
 /// An update costs about three bounce rays.
 const RAYS_PER_UPDATE: u32 = 6;
@@ -17,8 +17,9 @@ const LEAST_UPDATES: u32 = 2048;
 
 /// `lighting/cache.hlsli` says what each buffer holds.
 pub struct RadianceCache {
-    buffers: [(&'static str, Buffer); 7],
-    counts: Buffer,
+    buffers: [(&'static str, Buffer); 8],
+    requests: WorkList,
+    updates: WorkList,
     /// The frame after the last one that it was kept up on.
     next_frame: Option<u32>,
 }
@@ -36,8 +37,11 @@ impl RadianceCache {
             array::<CacheLife>(commands, "cache_lives", CACHE_CELLS)?,
             array::<CacheRequest>(commands, "cache_requests", CACHE_MAX_REQUESTS)?,
             array::<CacheRequest>(commands, "cache_updates", CACHE_MAX_UPDATES)?,
+            array::<CacheCounts>(commands, "cache_counts", 1)?,
         ];
-        Ok(Self { buffers, counts: array::<CacheCounts>(commands, "cache_counts", 1)?.1, next_frame: None })
+        let requests = WorkList::new(commands, "cache requests", CACHE_MAX_REQUESTS)?;
+        let updates = WorkList::new(commands, "cache updates", CACHE_MAX_UPDATES)?;
+        Ok(Self { buffers, requests, updates, next_frame: None })
     }
 
     /// Keeps the count of cells in proportion to the bounce rays of a frame, up to what the table holds with ease.
@@ -52,11 +56,8 @@ impl RadianceCache {
             return Ok(());
         }
         if self.next_frame.replace(frame.index.wrapping_add(1)) != Some(frame.index) || frame.history_length == 0 {
-            self.buffers
-                .iter()
-                .map(|(_, buffer)| buffer)
-                .chain([&self.counts])
-                .for_each(|buffer| graph.commands.clear_buffer(buffer));
+            self.buffers.iter().for_each(|(_, buffer)| graph.commands.clear_buffer(buffer));
+            self.requests.clear(&mut graph.commands)?;
         }
         self.age(graph, stage)
     }
@@ -93,6 +94,7 @@ impl RadianceCache {
     }
 
     fn update(&self, graph: &mut Graph, stage: &Stage, interval: u32, round: u32) -> Result<()> {
+        self.updates.clear(&mut graph.commands)?;
         graph
             .pass("cache-schedule", &shaders::CACHE_SCHEDULE)
             .with(stage)
@@ -100,21 +102,20 @@ impl RadianceCache {
             .constants(CacheScheduleConstants {
                 budget: (stage.traced_extent(interval).element_product() / RAYS_PER_UPDATE).max(LEAST_UPDATES),
             })
-            .dispatch(UVec2::new(CACHE_MAX_REQUESTS, 1))?;
-        graph.commands.upload(&self.counts, std::mem::offset_of!(CacheCounts, requests) as u64, &[0u32])?;
+            .dispatch_over(&self.requests)?;
+        self.requests.clear(&mut graph.commands)?;
         graph
             .pass("cache-update", &shaders::CACHE_UPDATE)
             .with(stage)
             .with(self)
             .constants(CacheUpdateConstants { round })
-            .dispatch(UVec2::new(CACHE_ROW, CACHE_MAX_UPDATES / CACHE_ROW))
+            .dispatch_over(&self.updates)
     }
 }
 
 impl Bundle for RadianceCache {
     fn bind<'a>(&'a self, pass: Pass<'a>) -> Pass<'a> {
-        self.buffers
-            .iter()
-            .fold(pass.write("cache_counts", &self.counts), |pass, (name, buffer)| pass.write(name, buffer))
+        let pass = pass.write("cache_request_list", &self.requests).write("cache_update_list", &self.updates);
+        self.buffers.iter().fold(pass, |pass, (name, buffer)| pass.write(name, buffer))
     }
 }

@@ -6,7 +6,7 @@ use super::{GBuffer, Signals, Stage};
 use crate::error::Result;
 use crate::gpu::shared::*;
 use crate::gpu::{Format, Image, shaders};
-use crate::graph::Graph;
+use crate::graph::{Bundle, Graph, Pass};
 
 /// A stage of the frame to show in place of the picture.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -109,6 +109,22 @@ impl DebugView {
     }
 }
 
+/// What `compose.hlsli` reads, and the picture that is made of it.
+struct Inputs<'a> {
+    stage: &'a Stage<'a>,
+    gbuffer: &'a GBuffer,
+    signals: &'a Signals,
+    shadows: &'a Image,
+    composed: &'a Image,
+}
+
+impl Bundle for Inputs<'_> {
+    fn bind<'a>(&'a self, pass: Pass<'a>) -> Pass<'a> {
+        let pass = pass.with(self.stage).with(self.gbuffer).with(self.signals);
+        pass.read("shadows", self.shadows).write("composed", self.composed)
+    }
+}
+
 /// With `sharp_shadows`, the edges of the key lights' shadows are traced again at every pixel.
 pub fn compose(
     graph: &mut Graph,
@@ -119,18 +135,18 @@ pub fn compose(
     sharp_shadows: bool,
 ) -> Result<Arc<Image>> {
     let composed = graph.image("composed", Format::Rgba16Float, stage.world)?;
-    let traces = sharp_shadows && stage.frame.lighting_stride > 1 && stage.frame.key_light_count > 0;
-    let features = if traces { graph.features } else { graph.features & !FEATURE_RAYS };
-    graph
-        .pass("compose", &shaders::COMPOSE)
-        .features(features)
-        .with(stage)
-        .with(gbuffer)
-        .read("shadows", shadows)
-        .with(signals)
-        .read("fog_light", fog)
-        .write("composed", &composed)
-        .dispatch(stage.world.extent)?;
+    let traces = graph.features & FEATURE_RAYS != 0;
+    let traces_edges = traces && sharp_shadows && stage.frame.lighting_stride > 1 && stage.frame.key_light_count > 0;
+    let edges = graph.work_list(stage.world)?;
+    let inputs = Inputs { stage, gbuffer, signals, shadows, composed: &composed };
+    let (constants, no_rays) =
+        (ComposeConstants { puts_off_edges: traces_edges.into() }, graph.features & !FEATURE_RAYS);
+    let pass = graph.pass("compose", &shaders::COMPOSE).features(no_rays).with(&inputs).read("fog_light", fog);
+    pass.write("shadow_edges", &edges).read("work", &edges).constants(constants).dispatch(stage.world.extent)?;
+    if traces_edges {
+        let pass = graph.pass("shadow-edges", &shaders::COMPOSE).with(&inputs).read("fog_light", fog);
+        pass.write("shadow_edges", &edges).constants(constants).dispatch_over(&edges)?;
+    }
     Ok(composed)
 }
 
@@ -145,11 +161,7 @@ pub fn show(
     let composed = graph.image("composed", Format::Rgba16Float, stage.world)?;
     graph
         .pass("debug-view", &shaders::DEBUG_VIEW)
-        .with(stage)
-        .with(gbuffer)
-        .read("shadows", shadows)
-        .with(signals)
-        .write("composed", &composed)
+        .with(&Inputs { stage, gbuffer, signals, shadows, composed: &composed })
         .constants(DebugViewConstants { view })
         .dispatch(stage.world.extent)?;
     Ok(composed)

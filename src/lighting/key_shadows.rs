@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::{GBuffer, Stage};
 use crate::error::Result;
-use crate::gpu::shared::KeyShadowConstants;
 use crate::gpu::{Format, Image, shaders};
 use crate::graph::Graph;
 
@@ -21,18 +20,27 @@ pub fn key_shadows(graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer) -> Resul
         shadows.current.clone()
     };
 
-    // One light's rays cost about what voting on them would.
-    let has_coarse_pass = lights.len() > 1 || stage.frame.lighting_stride == 1;
-    for (label, interval) in [("coarse-shadows", 4), ("shadows", 1)].into_iter().skip(usize::from(!has_coarse_pass)) {
-        graph
-            .pass(label, &shaders::KEY_SHADOWS)
-            .with(stage)
-            .with(gbuffer)
-            .read("previous_shadows", &shadows.previous)
-            .write("shadows", &traced)
-            .constants(KeyShadowConstants { interval, has_coarse_pass: has_coarse_pass.into() })
-            .dispatch(stage.traced_extent(interval))?;
-    }
+    graph
+        .pass("coarse-shadows", &shaders::COARSE_SHADOWS)
+        .with(stage)
+        .with(gbuffer)
+        .write("shadows", &traced)
+        .dispatch(stage.traced_extent(4))?;
+    let disputed = graph.work_list(stage.lighting)?;
+    graph
+        .pass("shadow-votes", &shaders::SHADOW_VOTES)
+        .with(stage)
+        .with(gbuffer)
+        .read("previous_shadows", &shadows.previous)
+        .write("shadows", &traced)
+        .write("disputed_texels", &disputed)
+        .dispatch(stage.lighting.extent)?;
+    graph
+        .pass("fine-shadows", &shaders::FINE_SHADOWS)
+        .with(stage)
+        .with(gbuffer)
+        .write("shadows", &traced)
+        .dispatch_over(&disputed)?;
     if is_any_soft {
         graph
             .pass("penumbra", &shaders::PENUMBRA)

@@ -28,13 +28,19 @@ impl GBuffer {
         ];
         let gbuffer = Self { images, guide: graph.history("guide", Format::Rg32Uint, stage.lighting)? };
 
-        let passes = [("surfaces", &shaders::SURFACES, true), ("see-through", &shaders::SEE_THROUGH, sees_through)];
-        for (label, shader, _) in passes.into_iter().filter(|(.., is_needed)| *is_needed) {
-            let pass = graph.pass(label, shader).with(stage).with(cache).read("visibility", visibility);
-            let pass = gbuffer.images.iter().fold(pass, |pass, (name, image)| pass.write(name, image));
-            pass.write("guide", &gbuffer.guide.current).dispatch(stage.world.extent)?;
+        let listed = graph.work_list(stage.world)?;
+        let surfaces = graph.pass("surfaces", &shaders::SURFACES).with(stage).write("see_through", &listed);
+        gbuffer.written_by(surfaces, visibility).dispatch(stage.world.extent)?;
+        if sees_through {
+            let see_through = graph.pass("see-through", &shaders::SEE_THROUGH).with(stage).with(cache);
+            gbuffer.written_by(see_through, visibility).dispatch_over(&listed)?;
         }
         Ok(gbuffer)
+    }
+
+    fn written_by<'a>(&'a self, pass: Pass<'a>, visibility: &'a Image) -> Pass<'a> {
+        let pass = pass.read("visibility", visibility).write("guide", &self.guide.current);
+        self.images.iter().fold(pass, |pass, (name, image)| pass.write(name, image))
     }
 }
 

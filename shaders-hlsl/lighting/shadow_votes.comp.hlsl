@@ -1,0 +1,36 @@
+// Fills in the key lights' shadows between the coarse samples, and lists the texels where those disagree.
+
+#include "common/work_list.hlsli"
+#include "lighting/key_shadow_packing.hlsli"
+#include "lighting/neighbours.hlsli"
+
+IMAGE(rgba32ui, uint4) shadows;
+IMAGE(rgba32ui, uint4) previous_shadows;
+RWStructuredBuffer<uint> disputed_texels;
+
+ShadowVote coarse_vote(uint2 texel, Pixel data) {
+    Reprojection past = reproject(texel_pixel(texel), data);
+    int2 between = int2((texel ^ turning_offset()) & 1);
+    ShadowVote vote = no_votes();
+    uint voters = 0;
+    [unroll] for (uint corner = 0; corner < 4; corner++) {
+        int2 offset = (2 * corner_offset(corner) - 1) * between, neighbour = int2(texel) + offset;
+        bool is_alike = past.plane.nearness(float2(offset * int(frame.lighting_stride)), guide_at(neighbour).depth) > 0.0;
+        [branch] if (is_alike) vote.add(shadows[neighbour]);
+        voters += is_alike;
+    }
+    if (voters < 2) return no_votes();
+    // A shadow thinner than the coarse samples' spacing, once found, is kept in sight.
+    [branch] if (past.likeness(past.nearest()) > 0.0) vote.add(previous_shadows[past.nearest()]);
+    return vote;
+}
+
+[numthreads(8, 8, 1)]
+void main(uint2 texel : SV_DispatchThreadID) {
+    Pixel data;
+    if (!load_texel(texel, data) || is_traced(texel, COARSE_INTERVAL)) return;
+    ShadowVote vote = coarse_vote(texel, data);
+    bool4 is_wanted = and(vote.least != vote.most, key_light_strengths(data.surface) > 0.0);
+    shadows[texel] = select(is_wanted, SHADOW_WANTED, select(vote.least == vote.most, vote.most, 0));
+    [branch] if (any(is_wanted)) add_work(disputed_texels, pack_place(texel));
+}

@@ -1,0 +1,47 @@
+//! Lists that one pass fills and the next runs over. `common/work_list.h` has the layout.
+
+use std::sync::Arc;
+
+use glam::UVec3;
+
+use super::{Graph, Size};
+use crate::error::Result;
+use crate::gpu::shared::{WORK_BLOCK_WIDTH, WORK_GROUP_SIDE, WorkHeader};
+use crate::gpu::{Buffer, Commands, Resource};
+
+#[derive(Clone)]
+pub struct WorkList {
+    pub(super) buffer: Arc<Buffer>,
+    capacity: u32,
+}
+
+impl WorkList {
+    /// It must be cleared before use.
+    pub fn new(commands: &Commands, name: &str, capacity: u32) -> Result<Self> {
+        let words = size_of::<WorkHeader>() / 4 + capacity as usize;
+        Ok(Self { buffer: Arc::new(Buffer::array::<u32>(commands.gpu(), name, words)?), capacity })
+    }
+
+    pub fn clear(&self, commands: &mut Commands) -> Result<()> {
+        let threads = UVec3::new(WORK_BLOCK_WIDTH, 0, 1);
+        let groups = threads.with_x(WORK_BLOCK_WIDTH / WORK_GROUP_SIDE);
+        commands.upload(&self.buffer, 0, &[WorkHeader { count: 0, capacity: self.capacity, threads, groups }])
+    }
+}
+
+impl<'a> From<&'a WorkList> for Resource<'a> {
+    fn from(list: &'a WorkList) -> Self {
+        Self::Buffer(&list.buffer)
+    }
+}
+
+impl Graph {
+    /// An empty list with room for every texel of `size`. All share one memory, so each ends the one before.
+    pub fn work_list(&mut self, size: Size) -> Result<WorkList> {
+        let capacity = size.capacity.element_product();
+        let kept = self.work_list.take().filter(|list| list.capacity >= capacity);
+        let list = kept.map_or_else(|| WorkList::new(&self.commands, "work list", capacity), Ok)?;
+        list.clear(&mut self.commands)?;
+        Ok(self.work_list.insert(list).clone())
+    }
+}
