@@ -18,3 +18,5 @@ pub const INSTANCES: u64 = 1_000_000;
 pub const LIGHTS: u64 = 65_536;
 /// Items in any one of a glTF file's lists, such as its nodes, which may be nested to any depth.
 pub const LIST_ITEMS: u64 = 1_000_000;
+/// Objects in a glTF file's JSON, at any depth.
+pub const JSON_OBJECTS: u64 = 10_000_000;

@@ -7,13 +7,14 @@ pub mod kubelka_munk;
 pub mod limits;
 
 mod animation;
+mod blob;
 mod bounds;
 mod camera;
 mod check;
 mod environment;
-mod files;
 mod framing;
 mod gltf;
+mod images;
 mod instance;
 mod light;
 mod load_error;

@@ -6,7 +6,6 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
-use super::accessor::Elements;
 use super::image::{Encoded, Usage};
 use super::material::{Needs, Plan};
 use super::schema::{self, Document, Primitive, Whole};
@@ -44,7 +43,12 @@ impl<'a> Assets<'a> {
         budget::check(document, shown, &primitives.iter().map(|(_, primitive)| *primitive).collect::<Vec<_>>())?;
         let materials = plan_materials(document, &primitives, warnings)?;
         // A model that was copied without its files misses its geometry before its images.
-        primitives.first().map(|(_, first)| Elements::new(source, first.attributes["POSITION"])).transpose()?;
+        let positions = primitives.first().map(|(_, first)| document.accessors.at(first.attributes["POSITION"]));
+        positions
+            .transpose()?
+            .and_then(|positions| positions.buffer_view)
+            .map(|view| source.locate_view(view))
+            .transpose()?;
         let images = find_images(source, &materials)?;
 
         let (done, total) = (AtomicUsize::new(0), primitives.len() + images.len());

@@ -1,7 +1,9 @@
 //! Splits a `.gltf` or `.glb` file into its JSON document and its binary chunk.
 
 use super::schema::{Document, Header};
-use crate::scene::load_error::{Fault, Result, ensure};
+use crate::scene::blob::Blob;
+use crate::scene::limits;
+use crate::scene::load_error::{Fault, Result, ensure, limit};
 
 /// The extensions that a file may require.
 const EXTENSIONS: [&str; 23] = [
@@ -33,11 +35,19 @@ const EXTENSIONS: [&str; 23] = [
 /// Extensions that hold only metadata, so that ignoring them loses nothing.
 const METADATA: [&str; 2] = ["KHR_xmp", "KHR_xmp_json_ld"];
 
-pub fn parse<'a>(file: &'a [u8], warnings: &mut Vec<String>) -> Result<(Document, Option<&'a [u8]>)> {
-    ensure!(!file.is_empty(), "the file is empty");
-    ensure!(!file.starts_with(b"version https://git-lfs"), "it is a Git LFS pointer; fetch it with `git lfs pull`");
-    let (json, binary) = if file.starts_with(b"glTF") { split_glb(file)? } else { (file, None) };
-    let document = parse_json(json)?;
+/// Enough to tell what kind of file it is.
+const OPENING_BYTES: usize = 4096;
+
+/// Reads only the JSON.
+pub fn parse<'a>(file: &'a Blob, warnings: &mut Vec<String>) -> Result<(Document, Option<Blob<'a>>)> {
+    let opening = file.part(0, OPENING_BYTES).read()?.into_owned();
+    ensure!(!opening.is_empty(), "the file is empty");
+    ensure!(!opening.starts_with(b"version https://git-lfs"), "it is a Git LFS pointer; fetch it with `git lfs pull`");
+    ensure!(!opening.starts_with(b"PK\x03\x04"), "it is a ZIP archive; unpack it, and open the .gltf or .glb inside");
+    let (json, binary) = if opening.starts_with(b"glTF") { split_glb(file)? } else { (file.part(0, file.len()), None) };
+    let may_be_json = text_of(&json.part(0, OPENING_BYTES).read()?, |text| text.is_empty() || text.starts_with('{'));
+    ensure!(may_be_json, "it is not a glTF file: neither GLB nor JSON in UTF-8");
+    let document = text_of(&json.read()?, parse_json)?;
     let is_unknown = |name: &&String| !EXTENSIONS.contains(&name.as_str()) && !METADATA.contains(&name.as_str());
     if let Some(name) = document.extensions_required.iter().find(is_unknown) {
         return Err(Fault::unsupported(format_args!("it requires the extension {name:?}, which is not supported")));
@@ -47,11 +57,13 @@ pub fn parse<'a>(file: &'a [u8], warnings: &mut Vec<String>) -> Result<(Document
     Ok((document, binary))
 }
 
-fn parse_json(json: &[u8]) -> Result<Document> {
-    let text = String::from_utf8_lossy(json);
+fn text_of<T>(json: &[u8], read: impl FnOnce(&str) -> T) -> T {
     // Editors add a byte order mark, and some exporters pad the chunk with zeros.
-    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\0').trim_start();
-    ensure!(text.starts_with('{'), "it is not a glTF file: neither GLB nor JSON in UTF-8");
+    read(String::from_utf8_lossy(json).trim_start_matches('\u{feff}').trim_end_matches('\0').trim_start())
+}
+
+fn parse_json(text: &str) -> Result<Document> {
+    limit(text.matches('{').count() as u64, limits::JSON_OBJECTS, "JSON objects")?;
     match serde_path_to_error::deserialize::<_, Document>(&mut serde_json::Deserializer::from_str(text)) {
         Ok(document) => check_version(&document.asset.version).map(|()| document),
         Err(error) => {
@@ -70,11 +82,14 @@ fn check_version(version: &str) -> Result<()> {
     }
 }
 
-fn split_glb(file: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
-    let cut_short = || Fault::invalid(format_args!("it is cut short after {} bytes", file.len()));
-    let word = |at: usize| file.get(at..).and_then(<[u8]>::first_chunk).copied().ok_or_else(cut_short);
+fn split_glb<'a>(file: &'a Blob) -> Result<(Blob<'a>, Option<Blob<'a>>)> {
+    let part = |at: usize, length: usize| {
+        ensure!(at + length <= file.len(), "it is cut short after {} bytes", file.len());
+        Ok(file.part(at, length))
+    };
+    let word = |at: usize| -> Result<[u8; 4]> { Ok(bytemuck::pod_read_unaligned(&part(at, 4)?.read()?)) };
     let number = |at| word(at).map(|bytes| u32::from_le_bytes(bytes) as usize);
-    let chunk = |at: usize| file.get(at + 8..at + 8 + number(at)?).ok_or_else(cut_short);
+    let chunk = |at: usize| part(at + 8, number(at)?);
 
     check_version(&format!("{}.0", number(4)?))?;
     ensure!(word(16)? == *b"JSON", "its first chunk is not JSON");

@@ -21,18 +21,19 @@ use self::assets::Assets;
 use self::attachments::Attachments;
 use self::hierarchy::Hierarchy;
 use self::source::Source;
+use super::blob::Blob;
 use super::load_error::{Fault, Result};
 use super::model::{Wardrobe, carried};
-use super::{Instance, Model, Scene, check, files};
+use super::{Instance, Model, Scene, check};
 
 /// Takes the steps done and their total.
 type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 pub fn import(path: &Path, scene: &mut Scene, progress: Progress) -> Result<Model> {
     let mut warnings = Vec::new();
-    let file = files::read(path, u64::MAX)?;
+    let file = Blob::file(path)?;
     let (document, binary_chunk) = container::parse(&file, &mut warnings)?;
-    let source = Source::new(&document, path.parent().unwrap_or(path), binary_chunk);
+    let source = Source::new(&document, path.parent().unwrap_or(path), binary_chunk.as_ref());
     let mut hierarchy = Hierarchy::new(&document)?;
     let assets = Assets::decode(&source, &hierarchy.shown, progress, &mut warnings)?;
     let Attachments { parts, lights, cameras, .. } = Attachments::new(&source, &mut hierarchy, &assets.shapes)?;
