@@ -4,10 +4,11 @@ use std::io::Cursor;
 use std::path::Path;
 
 use alizarin::Renderer;
+use alizarin::glam::UVec2;
 use alizarin::image::{DynamicImage, ImageFormat};
 use anyhow::{Context, Result};
 
-use crate::files::write_atomically;
+use crate::files::{self, write_atomically};
 
 pub fn format(path: &Path) -> Result<ImageFormat> {
     let format = ImageFormat::from_path(path).ok();
@@ -19,6 +20,12 @@ pub fn format(path: &Path) -> Result<ImageFormat> {
 /// The extension of a screenshot that is asked for with these keys held.
 pub fn screenshot_extension(modifiers: egui::Modifiers) -> &'static str {
     if modifiers.shift { "exr" } else { "png" }
+}
+
+/// Fails unless a picture of this size is sure to fit there, however badly it compresses.
+pub fn check_room(path: &Path, size: UVec2) -> Result<()> {
+    let pixel_bytes = if format(path)? == ImageFormat::Png { 3 } else { 12 };
+    files::check_room(path, pixel_bytes * (size + 16).as_u64vec2().element_product())
 }
 
 /// A PNG of the picture, or an EXR of its light in nits.

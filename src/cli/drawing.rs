@@ -40,8 +40,8 @@ pub struct Drawing {
     /// Write the run's puffin frames
     #[arg(long, value_name = "FILE.puffin")]
     profile: Option<PathBuf>,
-    /// Serve puffin_viewer [default address: 127.0.0.1:8585]
-    #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = "127.0.0.1:8585")]
+    /// Serve puffin_viewer on HOST:PORT, or on a port of this machine [default address: 127.0.0.1:8585]
+    #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = "8585", value_parser = address)]
     puffin_server: Option<String>,
 }
 
@@ -89,6 +89,13 @@ fn size(text: &str) -> Result<UVec2, &'static str> {
         .map(UVec2::from)
         .filter(|size| size.min_element() > 0)
         .ok_or("expected a width and a height, such as 1280x720")
+}
+
+fn address(text: &str) -> Result<String, &'static str> {
+    let (host, port) = text.rsplit_once(':').unwrap_or(("", text));
+    let port: u16 =
+        port.parse().map_err(|_| "expected HOST:PORT or a port; put a scene or a replay before this flag")?;
+    Ok(format!("{}:{port}", if host.is_empty() { "127.0.0.1" } else { host }))
 }
 
 fn setting(text: &str) -> Result<(String, String), String> {

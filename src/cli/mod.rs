@@ -2,6 +2,7 @@
 
 mod completions;
 mod drawing;
+mod examples;
 mod golden;
 mod info;
 mod logger;
@@ -20,7 +21,7 @@ mod view;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// Real-time ray-traced lighting on Vulkan: an arena shooter and a glTF viewer.
 #[derive(Parser)]
@@ -65,7 +66,7 @@ impl Command {
 pub fn main() -> ExitCode {
     std::sync::LazyLock::force(&stats::PROCESS_START);
     logger::install();
-    let cli = Cli::parse();
+    let cli = Cli::from_arg_matches(&command().get_matches()).unwrap_or_else(|error| error.exit());
     match cli.command.unwrap_or(Command::Play(cli.play)).run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -73,6 +74,10 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn command() -> clap::Command {
+    examples::add_to(Cli::command(), &[])
 }
 
 /// Prints a line to standard output. A reader that has stopped listening, as `head` does, is no failure.

@@ -10,14 +10,9 @@ use super::drawing::{Drawing, one_of};
 use super::run_flags::RunFlags;
 use crate::app::game::{Launch, Profile, Shell, Shooter, host};
 
-const EXAMPLES: &str = "Examples:
-  alizarin
-  alizarin play --players 2 --daylight night
-  alizarin play --bot --seed 7 --ticks 600 --record bot.replay";
-
 /// Play the arena. This is also what `alizarin` does with no command
 #[derive(Args)]
-#[command(after_help = EXAMPLES, next_help_heading = "Playing")]
+#[command(next_help_heading = "Playing")]
 pub struct Play {
     #[command(flatten)]
     lighting: Lighting,

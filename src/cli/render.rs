@@ -17,14 +17,9 @@ use crate::app::stage::{Stage, Surroundings};
 use crate::files::check_writable;
 
 const FRAMES_PER_SECOND: f32 = 60.0;
-const EXAMPLES: &str = "Examples:
-  alizarin render helmet.glb --out helmet.png
-  alizarin render museum --camera glass --size 1920x1080 --preset quality --out glass.png
-  alizarin render cornell --reference --frames 1024 --out cornell.exr --stats cornell.json";
 
 /// Draw a scene to a PNG or an EXR, with no display
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Render {
     #[arg(help = staging::scene_help())]
     scene: PathBuf,
@@ -71,6 +66,7 @@ impl Render {
         let frames = self.frames.unwrap_or(if is_reference { 256 } else { 48 });
 
         let mut renderer = Renderer::offscreen(size, options)?;
+        picture::check_room(&self.out, size)?;
         let (progress, mut stopwatch) = (Progress::new("rendering"), Stopwatch::start());
         for frame in 0..frames {
             if frame == 0 || !is_reference {

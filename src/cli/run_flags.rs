@@ -9,6 +9,7 @@ use clap::builder::RangedU64ValueParser;
 use crate::arena::Daylight;
 use crate::arena::sim::{GameMode, MAX_PLAYERS, Rules};
 use crate::files::read_text;
+use crate::spelling::suggest;
 
 #[derive(Args)]
 pub struct RunFlags {
@@ -32,7 +33,7 @@ pub struct RunFlags {
 impl RunFlags {
     pub fn rules(&self) -> Result<Rules> {
         let Some(path) = &self.rules else { return Ok(Rules::standard()) };
-        let rules = read_text(path).and_then(|changes| Rules::amended(&changes));
+        let rules = read_text(path).and_then(|changes| Rules::amended(&changes).map_err(suggest));
         rules.with_context(|| format!("cannot use the rules in {}", path.display()))
     }
 }

@@ -11,14 +11,8 @@ use crate::app::stage::Surroundings;
 use crate::app::viewer::Viewer;
 use crate::app::window;
 
-const EXAMPLES: &str = "Examples:
-  alizarin view
-  alizarin view fox.glb --animation Run
-  alizarin view car.gltf --environment garage.hdr --preset quality";
-
 /// Look at a scene in a window. Drop a model or a panorama on it to open that
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
 pub struct View {
     #[arg(help = staging::scene_help(), default_value = "museum")]
     scene: PathBuf,

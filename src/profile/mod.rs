@@ -71,9 +71,13 @@ impl Profiler {
     /// Ends the frame being recorded. `finished` holds the timestamps of the oldest frame in flight, if it is done.
     pub fn end_frame(&mut self, submitted_at: NanoSecond, finished: &[u64], frames_in_flight: usize) {
         self.in_flight.push_back((std::mem::take(&mut self.recording), submitted_at));
-        if self.in_flight.len() < frames_in_flight {
-            return;
+        if self.in_flight.len() >= frames_in_flight {
+            self.finish_frame(finished);
         }
+    }
+
+    /// Takes the timestamps of the oldest frame in flight, if there is one.
+    pub fn finish_frame(&mut self, finished: &[u64]) {
         let Some((marks, submitted_at)) = self.in_flight.pop_front() else { return };
         let gpu_span = |mark: &Mark| {
             let [start, end] = mark.gpu.map(|index| finished.get(index?).map(|&time| time as NanoSecond));
@@ -88,7 +92,11 @@ impl Profiler {
         };
         self.timings = marks.iter().map(timing).collect();
         if marks.iter().all(|mark| mark.detail.is_some()) {
-            self.report_gpu_track(marks.iter().filter_map(|mark| Some((mark, gpu_span(mark)?))), submitted_at);
+            // The GPU's clock is its own, so a frame is placed where it could first have started. One that began with a
+            // capture started before it was submitted, and must still have ended by now.
+            let length = finished.iter().max().map_or(0, |&time| time as NanoSecond);
+            let origin = submitted_at.max(self.gpu_free_at).min(puffin::now_ns() - length);
+            self.report_gpu_track(marks.iter().filter_map(|mark| Some((mark, gpu_span(mark)?))), origin);
         }
     }
 
@@ -97,13 +105,7 @@ impl Profiler {
         &self.timings
     }
 
-    /// The GPU's clock is its own, so a frame is placed where it could first have started.
-    fn report_gpu_track<'a>(
-        &mut self,
-        marks: impl Iterator<Item = (&'a Mark, [NanoSecond; 2])>,
-        submitted_at: NanoSecond,
-    ) {
-        let origin = submitted_at.max(self.gpu_free_at);
+    fn report_gpu_track<'a>(&mut self, marks: impl Iterator<Item = (&'a Mark, [NanoSecond; 2])>, origin: NanoSecond) {
         let (mut stream, mut open) = (Stream::default(), Vec::new());
         let close_to = |depth: usize, stream: &mut Stream, open: &mut Vec<(usize, NanoSecond)>| {
             open.drain(depth.min(open.len())..).rev().for_each(|(offset, end)| stream.end_scope(offset, end));

@@ -1,6 +1,7 @@
 //! `render`, `view`, `profile`, `info`, `selftest` and `completions`, through the real binary.
 #![cfg(feature = "app")]
 
+mod input;
 mod profile;
 mod render;
 mod reports;

@@ -27,28 +27,39 @@ fn a_saved_run_has_every_mark_and_its_passes_add_up() {
     run(&format!("{benchmark} --ticks 60:65,110:115 --profile rtx.puffin"));
     run(&format!("{benchmark} --ticks 60:65 --mode classic --profile classic.puffin"));
 
-    let outer = "frame bake world hud present swap hold";
-    let in_world = "ground creatures players bonuses ground-vis ground-shade direct compose";
-    for (file, in_world) in [("rtx.puffin", in_world), ("classic.puffin", "ground creatures")] {
+    run(
+        "golden capture --only monster-vision --modes classic,rtx --size 32x18 --history 2 --out heat --profile heat.puffin",
+    );
+
+    let outer = "main/frame main/swap main/hold bake world hud present";
+    let rtx = "ground creatures players bonuses ground-vis ground-shade direct compose";
+    for (file, outer, in_world) in [
+        ("rtx.puffin", outer, rtx),
+        ("classic.puffin", outer, "ground creatures"),
+        ("heat.puffin", "heat-stamp hold", "ground"),
+    ] {
         let view = FrameView::read(&mut File::open(home.path().join(file)).unwrap()).unwrap();
         let (mut paths, mut shares) = (BTreeSet::new(), Vec::new());
         for frame in view.all_uniq() {
-            for (thread, track) in &frame.unpacked().unwrap().thread_streams {
-                let passes = walk(&view, &track.stream, 0, &thread.name, &mut paths);
-                if thread.name == "GPU" {
-                    shares.push(passes as f64 / (track.range_ns.1 - track.range_ns.0) as f64);
-                }
-            }
+            let tracks = &frame.unpacked().unwrap().thread_streams;
+            let track = |name: &str| tracks.iter().find(|(thread, _)| thread.name == name).expect(name).1;
+            let (cpu, gpu) = (track("main"), track("GPU"));
+            walk(&view, &cpu.stream, 0, "main", &mut paths);
+            shares
+                .push(walk(&view, &gpu.stream, 0, "GPU", &mut paths) as f64 / (gpu.range_ns.1 - gpu.range_ns.0) as f64);
+            assert!(gpu.range_ns.1 > cpu.range_ns.0, "{file}: a frame holds an earlier one's GPU track");
         }
-        let on_cpu = outer.split(' ').map(|mark| format!("main/{mark}"));
-        let on_both = in_world.split(' ').flat_map(|mark| ["main", "GPU"].map(|track| format!("{track}/world/{mark}")));
-        for path in on_cpu.chain(on_both) {
-            assert!(paths.contains(&path), "{file} has no {path} among {paths:?}");
+        let marks = outer.split(' ').map(String::from).chain(in_world.split(' ').map(|mark| format!("world/{mark}")));
+        for mark in marks {
+            let is_on = |track| paths.contains(&format!("{track}/{mark}"));
+            assert!(paths.contains(&mark) || (is_on("main") && is_on("GPU")), "{file} has no {mark} among {paths:?}");
         }
         assert!(!paths.contains("GPU/frame"));
         shares.sort_by(f64::total_cmp);
         let share = shares[shares.len() / 2];
-        assert!((0.95..=1.0).contains(&share), "{file}: the passes are {share} of the median frame's GPU time");
+        // The golden moment's frames are tiny, and lie between captures.
+        let adds_up = (0.95..=1.0).contains(&share) || file == "heat.puffin";
+        assert!(adds_up, "{file}: the passes are {share} of the median frame's GPU time");
     }
 
     let report: Value = serde_json::from_str(&run("profile report rtx.puffin --json")).unwrap();
@@ -57,7 +68,7 @@ fn a_saved_run_has_every_mark_and_its_passes_add_up() {
     assert!((6..=12).contains(&report["frames"].as_u64().unwrap()), "the warm-ups are left out");
     assert_eq!(pass("present/tone-map")["counts"], serde_json::json!({ "dispatches": 1, "threads": 160 * 90 }));
     assert!(pass("world/creatures")["counts"]["draws"].as_u64() > Some(0));
-    assert!(pass("world/direct")["counts"]["ray-launches"].as_u64() > Some(0));
+    assert!(pass("world/direct")["counts"]["tracing-threads"].as_u64() > Some(0));
     assert!(pass("world")["gpu_ms"]["median"].as_f64() > Some(0.0) && pass("frame")["gpu_ms"].is_null());
     assert!(run("profile report rtx.puffin").contains("\n  ground-vis "));
 
@@ -65,8 +76,11 @@ fn a_saved_run_has_every_mark_and_its_passes_add_up() {
     let changes = run("profile compare classic.puffin rtx.puffin");
     assert!(changes.lines().any(|line| line.starts_with("world/top-level ") && line.ends_with("new")), "{changes}");
 
+    std::fs::write(home.path().join("old.puffin"), include_bytes!("files/0.1.0.puffin")).unwrap();
+    assert!(run("profile report old.puffin").contains("\nworld "));
     let whole = std::fs::read(home.path().join("rtx.puffin")).unwrap();
-    for (bytes, cause) in [(&whole[..whole.len() - 9], "cannot read bad.puffin"), (b"PNG", "not a puffin profile")] {
+    for (bytes, cause) in [(&whole[..whole.len() - 9], "bad.puffin: it is cut short"), (b"PNG", "not a puffin profile")]
+    {
         std::fs::write(home.path().join("bad.puffin"), bytes).unwrap();
         assert_fails(&mut alizarin(home.path(), "profile report bad.puffin"), 1, cause);
     }

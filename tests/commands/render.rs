@@ -102,7 +102,7 @@ fn stats_and_the_profile_describe_the_run_on_each_tracer() {
         }
 
         let profile = puffin::FrameView::read(&mut fs::File::open(home.path().join("a.puffin")).unwrap()).unwrap();
-        assert_eq!(profile.all_uniq().count(), 10 + 1, "the frames, and then the capture");
+        assert_eq!(profile.all_uniq().count(), 10);
         assert!(profile.scope_collection().fetch_by_name("world").is_some());
     }
 }

@@ -131,7 +131,8 @@ pub fn only<T>(store: &alizarin::scene::Store<T>) -> &T {
 /// A 4x4 image of one colour.
 pub fn image(format: image::ImageFormat, color: [u8; 4]) -> Vec<u8> {
     let mut bytes = Cursor::new(Vec::new());
-    image::RgbaImage::from_pixel(4, 4, color.into()).write_to(&mut bytes, format).unwrap();
+    // Converts to what the format can hold.
+    image::DynamicImage::from(image::RgbaImage::from_pixel(4, 4, color.into())).write_to(&mut bytes, format).unwrap();
     bytes.into_inner()
 }
 

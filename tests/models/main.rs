@@ -2,6 +2,8 @@
 
 mod animation;
 mod builder;
+#[path = "../../src/fuzz.rs"]
+mod fuzz;
 mod geometry;
 mod materials;
 mod mutations;

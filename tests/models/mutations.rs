@@ -1,15 +1,14 @@
 //! However a file is damaged, loading it gives an error or a sound scene.
 
 use fastrand::Rng;
-use serde_json::{Value, json};
+use image::ImageFormat::{Jpeg, Png, WebP};
+use serde_json::json;
 
 use crate::builder::{Gltf, SADDLES, image, ktx2, load};
-use crate::{animation, materials};
-
-const ROUNDS: u64 = 600;
+use crate::{animation, fuzz, materials};
 
 fn originals() -> Vec<Gltf> {
-    let textured = [ktx2([9; 4]), image(image::ImageFormat::WebP, [9; 4])].map(|bytes| {
+    let textured = [ktx2([9; 4]), image(WebP, [9; 4]), image(Png, [9; 4]), image(Jpeg, [9; 4])].map(|bytes| {
         let mut gltf = Gltf::triangle();
         let texture = gltf.texture(&bytes);
         gltf.set_material(json!({"normalTexture": texture}));
@@ -20,25 +19,6 @@ fn originals() -> Vec<Gltf> {
     });
     let made = [animation::puppet(), animation::turntable(), materials::with_every_extension()];
     made.into_iter().chain(textured).chain(SADDLES.map(Gltf::from_glb)).collect()
-}
-
-fn mutate(value: &mut Value, rng: &mut Rng) {
-    match value {
-        Value::Array(items) if !items.is_empty() => match (rng.u8(..12), rng.usize(..items.len())) {
-            (0, index) => drop(items.remove(index)),
-            (1, index) => items.push(items[index].clone()),
-            (_, index) => mutate(&mut items[index], rng),
-        },
-        Value::Object(members) if !members.is_empty() => {
-            let key = rng.choice(Vec::from_iter(members.keys().cloned())).unwrap();
-            if rng.u8(..12) == 0 { drop(members.remove(&key)) } else { mutate(&mut members[&key], rng) }
-        }
-        Value::String(_) => {
-            *value = json!(rng.choice(["SCALAR", "VEC2", "VEC4", "MAT4", "weights", "INDICES", "COLOR"]))
-        }
-        _ if rng.bool() => *value = json!(rng.u8(..8)),
-        _ => *value = json!(rng.choice([-1.0, 0.5, 256.0, 5120.0, 5123.0, 5126.0, 65536.0, 4294967295.0, 3e38, 1e39])),
-    }
 }
 
 /// Whether the file loaded.
@@ -63,30 +43,37 @@ fn survives(glb: &[u8]) -> bool {
     true
 }
 
-fn try_damage(damage: impl Fn(Gltf, &mut Rng) -> Vec<u8>) {
-    for original in originals() {
-        let loaded = (0..ROUNDS).filter(|&seed| survives(&damage(original.clone(), &mut Rng::with_seed(seed)))).count();
-        assert!((1..ROUNDS as usize).contains(&loaded), "{loaded} loaded, so the damage tests nothing");
-    }
+fn try_damage(damage: impl Fn(&Gltf, &mut Rng) -> Vec<u8>) {
+    originals().iter().for_each(|original| fuzz::run(400, |rng| survives(&damage(original, rng))));
 }
 
 #[test]
-fn damaged_documents() {
-    try_damage(|mut gltf, rng| {
-        (0..rng.u8(1..4)).for_each(|_| mutate(&mut gltf.json, rng));
-        gltf.glb()
-    });
-}
-
-#[test]
-fn damaged_bytes() {
+fn fuzzed_documents() {
+    let words = ["SCALAR", "VEC2", "VEC4", "MAT4", "weights", "INDICES", "COLOR"];
     try_damage(|gltf, rng| {
-        let mut glb = gltf.glb();
-        let span = if rng.u8(..4) == 0 { glb.len() } else { gltf.binary.len() };
-        for _ in 0..rng.u8(1..4) {
-            let at = glb.len() - 1 - rng.usize(..span);
-            glb[at] = [0, 0x7f, 0xff, rng.u8(..)][rng.usize(..4)];
-        }
-        glb
+        Gltf { json: fuzz::damaged_value(&gltf.json, &words, rng), binary: gltf.binary.clone() }.glb()
     });
+}
+
+#[test]
+fn fuzzed_bytes() {
+    try_damage(|gltf, rng| match rng.u8(..4) {
+        0 => fuzz::damaged_bytes(&gltf.glb(), rng),
+        _ => Gltf { json: gltf.json.clone(), binary: fuzz::damaged_bytes(&gltf.binary, rng) }.glb(),
+    });
+}
+
+#[test]
+fn fuzzed_panoramas() {
+    let folder = tempfile::tempdir().unwrap();
+    for path in ["hall.hdr", "hall.exr"].map(|name| folder.path().join(name)) {
+        image::Rgb32FImage::from_fn(8, 4, |x, y| [x as f32, y as f32, 1.0].into()).save(&path).unwrap();
+        let original = std::fs::read(&path).unwrap();
+        fuzz::run(200, |rng| {
+            std::fs::write(&path, fuzz::damaged_bytes(&original, rng)).unwrap();
+            let Ok(map) = alizarin::scene::EnvironmentMap::load(&path) else { return false };
+            assert!(map.pixels.iter().all(|pixel| pixel.is_finite() && pixel.min_element() >= 0.0));
+            map.pixels.len() == map.size.element_product() as usize
+        });
+    }
 }

@@ -1,5 +1,6 @@
 use alizarin::scene::LoadErrorKind::{self, Invalid, TooLarge, Unreadable, Unsupported};
 use alizarin::scene::{Model, Scene};
+use image::ImageFormat::{Jpeg, Png, WebP};
 use serde_json::json;
 
 use crate::animation::{puppet, turntable};
@@ -75,20 +76,22 @@ fn small_files_that_promise_too_much_are_refused() {
     assert_refused(turntable(), lights, TooLarge, "65537 lights");
     let wide_image = |g: &mut Gltf| {
         let mut png = std::io::Cursor::new(Vec::new());
-        image::GrayImage::new(16_385, 1).write_to(&mut png, image::ImageFormat::Png).unwrap();
+        image::GrayImage::new(16_385, 1).write_to(&mut png, Png).unwrap();
         let texture = g.texture(png.get_ref());
         g.set_material(json!({"normalTexture": texture}));
     };
     assert_refused(Gltf::triangle(), wide_image, TooLarge, "image 0: 16385 pixels a side");
+    assert!(load("{".repeat(10_000_001).as_bytes()).unwrap_err().cause.starts_with("10000001 JSON objects"));
 }
 
 #[test]
 fn a_file_or_an_image_that_is_cut_short_is_refused() {
     let glb = Gltf::triangle().glb();
     assert!((0..glb.len()).all(|length| load(&glb[..length]).is_err()));
-    for bytes in [image(image::ImageFormat::Png, [1; 4]), ktx2([1; 4])] {
+    let [png, jpeg, webp] = [Png, Jpeg, WebP].map(|format| image(format, [1; 4]));
+    for bytes in [&png[..png.len() / 2], &jpeg[..jpeg.len() - 4], &webp[..webp.len() / 2], &ktx2([1; 4])[..170]] {
         let cut = |g: &mut Gltf| {
-            let texture = g.texture(&bytes[..bytes.len() / 2]);
+            let texture = g.texture(bytes);
             g.set_material(json!({"normalTexture": texture}));
         };
         assert_refused(Gltf::triangle(), cut, Invalid, "image 0");

@@ -66,7 +66,8 @@ impl Console {
             ["set", name, value] => settings.set(name, value)?,
             ["get", name] => match settings_by_name(settings).get(&name.replace('-', "_")) {
                 Some(value) => self.lines.push((ASH, name_of(value))),
-                None => bail!("there is no setting `{name}`"),
+                // It fails too, and names the nearest setting.
+                None => settings.set(name, "")?,
             },
             _ => bail!("the commands are {HELP}"),
         }
@@ -96,6 +97,7 @@ mod tests {
         assert_eq!(run(" rendermode  rtx"), Ok(Some(Request::ChooseMode(Mode::Rtx))));
         assert_eq!([run("set gi off"), run("set gamma=2"), run("get gi")], [Ok(None), Ok(None), Ok(None)]);
         assert!(run("set shadow on").unwrap_err().contains("`shadows`"));
+        assert!(run("get shadow").unwrap_err().contains("`shadows`"));
         assert!(run("rendermode fancy").unwrap_err().contains("classic|rtx"));
         assert_eq!(
             [run("rtxsmoke off"), run("rtxdebug shaded"), run("rtxdebug height")],

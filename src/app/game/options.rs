@@ -114,3 +114,26 @@ impl Options {
         if self.reduced_flashes { 0.25 } else { 1.0 }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::fuzz;
+
+    #[test]
+    fn a_fuzzed_file_gives_settings_that_can_be_drawn_with() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, chosen) = (folder.path().join("settings.toml"), Options { players: 3, ..Options::default() });
+        fuzz::run(300, |rng| {
+            let values = fuzz::damaged_value(&serde_json::to_value(chosen).unwrap(), &["rtx", "off", "W", ""], rng);
+            let bytes = match rng.bool() {
+                true => fuzz::damaged_bytes(toml::to_string(&chosen).unwrap().as_bytes(), rng),
+                false => toml::to_string(&values).unwrap().into(),
+            };
+            std::fs::write(&path, bytes).unwrap();
+            let options = Options::load(&path);
+            assert!(options.settings().check().is_ok() && (1..=4).contains(&options.players));
+            options != Options::default()
+        });
+    }
+}

@@ -66,7 +66,7 @@ impl Shooter {
     pub fn new(launch: Launch, shell: &Shell) -> Result<Self> {
         let daylight = launch.daylight.unwrap_or(shell.options.daylight);
         launch.record.as_deref().map(check_writable).transpose()?;
-        let mut backdrop = Playback::new(Replay::open("demo".as_ref())?);
+        let mut backdrop = Playback::new(Replay::built_in("demo")?);
         let mut spectacle = Spectacle::new(backdrop.game(), daylight);
         backdrop.seek(BACKDROP_TICK, |game| spectacle.observe(game))?;
         Ok(Self {

@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use alizarin::glam::Vec3;
 use alizarin::scene::{Environment, EnvironmentMap, Handle, Instance, Scene};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{Stage, studio};
 
@@ -78,7 +78,11 @@ impl Stage {
             Surroundings::None => Environment::NONE,
             Surroundings::Sky => Environment::default(),
             Surroundings::Studio => panorama(studio::panorama()),
-            Surroundings::Panorama(path) => panorama(EnvironmentMap::load(path)?),
+            Surroundings::Panorama(path) => {
+                let is_path = path.exists() || path.extension().is_some();
+                ensure!(is_path, "{} is neither a file nor `sky`, `studio` or `none`", path.display());
+                panorama(EnvironmentMap::load(path)?)
+            }
         };
         if let Some(floor) = self.surroundings.floor.take() {
             let floor = self.scene.instances.remove(floor)?;

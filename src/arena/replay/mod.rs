@@ -67,12 +67,18 @@ pub struct Replay {
 }
 
 impl Replay {
-    /// Opens a built-in replay by its name, or else a file.
+    pub fn built_in(name: &str) -> Result<Self> {
+        let found = BUILT_IN.iter().find(|(built_in, _)| *built_in == name);
+        let names = || BUILT_IN.map(|(name, _)| name).join(", ");
+        Self::from_bytes(name, found.with_context(|| format!("it is neither a file nor built in ({})", names()))?.1)
+    }
+
+    /// A file wins over a built-in replay of the same name.
     pub fn open(source: &Path) -> Result<Self> {
         let name = source.display().to_string();
-        let replay = match BUILT_IN.iter().find(|(built_in, _)| *built_in == name) {
-            Some((_, bytes)) => Self::from_bytes(&name, bytes),
-            None => read_limited(source, MAX_MIB).and_then(|bytes| Self::from_bytes(&name, &bytes)),
+        let replay = match source.extension().is_some() || (source.exists() && !source.is_dir()) {
+            true => read_limited(source, MAX_MIB).and_then(|bytes| Self::from_bytes(&name, &bytes)),
+            false => Self::built_in(&name),
         };
         let replay = replay.with_context(|| format!("cannot open the replay {name}"))?;
         if !replay.finished {

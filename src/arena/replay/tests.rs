@@ -1,5 +1,6 @@
 use super::*;
 use crate::arena::sim::{Controls, GameMode};
+use crate::fuzz;
 
 fn header(players: usize) -> Header {
     Header::new(
@@ -80,16 +81,26 @@ fn a_replay_cut_anywhere_is_refused_or_plays_what_is_left() {
 }
 
 #[test]
-fn damaged_bytes_never_panic() {
+fn fuzzed_replays_verify_or_are_refused() {
     let bytes = header(2).record_bot(90).unwrap().0;
-    let mut rng = fastrand::Rng::with_seed(4);
-    let mut noticed = 0;
-    for _ in 0..300 {
-        let mut damaged = bytes.clone();
-        damaged[rng.usize(..bytes.len())] = if rng.bool() { rng.u8(..) } else { rng.u8(b'0'..=b'9') };
-        noticed += usize::from(read(&damaged).and_then(verify).is_err());
-    }
-    assert!(noticed > 200, "only {noticed} of 300 were noticed");
+    fuzz::run(300, |rng| read(&fuzz::damaged_bytes(&bytes, rng)).and_then(verify).is_ok());
+}
+
+#[test]
+fn fuzzed_rules_are_refused_or_give_a_replay_that_verifies() {
+    let lively =
+        "world.opening_crowd = 30\nplayer.level_cost = [1, 1]\nsurvival.drop_chance = 1\nsurvival.breed_pace = 99";
+    let rules = serde_json::to_value(Rules::amended(lively).unwrap()).unwrap();
+    fuzz::run(100, |rng| {
+        let rules = serde_json::from_value::<Rules>(fuzz::damaged_value(&rules, &["Pistol", "ion", "nuke", ""], rng));
+        let Some(mut rules) = rules.ok().filter(|rules| rules.check().is_ok()) else { return false };
+        rules.survival.weapon = rng.choice(&rules.weapons).unwrap().name.clone();
+        let (bytes, game) = Header { rules: rules.into(), ..header(2) }.record_bot(120).unwrap();
+        assert!(game.players.iter().all(|player| player.position.is_finite()));
+        assert!(game.creatures.iter().all(|creature| creature.position.is_finite()));
+        assert_eq!(verify(read(&bytes).unwrap()).unwrap().checksum(), game.checksum());
+        true
+    });
 }
 
 #[test]
@@ -116,7 +127,7 @@ fn a_replay_plays_under_its_own_rules() {
 
 #[test]
 fn seeking_back_and_forth_lands_on_the_recorded_state() {
-    let mut playback = Playback::new(Replay::open(Path::new("demo")).unwrap());
+    let mut playback = Playback::new(Replay::built_in("demo").unwrap());
     for tick in [900, 200, 201, 1500, 1] {
         playback.seek(tick, |_| {}).unwrap();
         assert_eq!(playback.game().checksum(), playback.replay.ticks[tick as usize - 1].checksum);
@@ -127,7 +138,7 @@ fn seeking_back_and_forth_lands_on_the_recorded_state() {
 #[test]
 fn the_built_in_replays_verify() {
     for (name, _) in BUILT_IN {
-        let game = verify(Replay::open(Path::new(name)).unwrap()).unwrap();
+        let game = verify(Replay::built_in(name).unwrap()).unwrap();
         assert!(game.tick >= 600 && !game.is_over(), "{name}");
     }
 }

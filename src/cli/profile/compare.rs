@@ -16,8 +16,10 @@ const LEAST_MS: f64 = 0.02;
 /// Print the passes whose median times differ by more than their noise, the largest change first
 #[derive(clap::Args)]
 pub struct Compare {
+    /// The earlier run
     #[arg(value_name = "BEFORE.puffin")]
     before: PathBuf,
+    /// The later run
     #[arg(value_name = "AFTER.puffin")]
     after: PathBuf,
 }

@@ -1,20 +1,15 @@
 //! `alizarin profile`
 
 mod compare;
+mod file;
 mod report;
 mod run;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
-const EXAMPLES: &str = "Examples:
-  alizarin replay benchmark crowd --ticks 60:120 --profile after.puffin
-  alizarin profile report after.puffin
-  alizarin profile compare before.puffin after.puffin";
-
 /// Read the runs that `--profile` saves
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Profile {
     #[command(subcommand)]
     command: Command,

@@ -12,6 +12,7 @@ use crate::cli::stats::Spread;
 /// Print each pass's times, its share of the GPU's time and its counts
 #[derive(clap::Args)]
 pub struct Report {
+    /// A run that `--profile` saved
     #[arg(value_name = "FILE.puffin")]
     file: PathBuf,
     /// As JSON, and not as a table

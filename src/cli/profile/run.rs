@@ -6,9 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, ensure};
 use puffin::{FrameView, Reader, ScopeCollection, Stream};
 
-use crate::files::read_limited;
+use crate::cli::profiling::GPU_TRACK;
 
-const MOST_MIB: u64 = 512;
 const MOST_DEPTH: usize = 32;
 /// A long run also keeps its slowest earlier frames, which would skew the figures.
 const RECENT_FRAMES: usize = 1000;
@@ -54,18 +53,14 @@ struct Track<'a> {
 
 impl Run {
     pub fn load(path: &Path) -> Result<Self> {
-        let read = || {
-            let bytes = read_limited(path, MOST_MIB)?;
-            ensure!(bytes.starts_with(b"PUF0"), "it is not a puffin profile");
-            Self::of(&FrameView::read(&mut &*bytes)?)
-        };
-        read().with_context(|| format!("cannot read {}", path.display()))
+        let run = super::file::open(path).and_then(|view| Self::of(&view));
+        run.with_context(|| format!("cannot read {}", path.display()))
     }
 
     fn of(view: &FrameView) -> Result<Self> {
         let mut frames = Vec::new();
         for frame in view.latest_frames(RECENT_FRAMES) {
-            frames.push(frame.unpacked()?);
+            frames.push(frame.unpacked().context("a frame is damaged")?);
         }
         let read = |numbers: &[usize]| {
             let mut root = Pass::default();
@@ -73,7 +68,7 @@ impl Run {
             for is_gpu in [false, true] {
                 for &frame in numbers {
                     for (_, thread) in
-                        frames[frame].thread_streams.iter().filter(|(id, _)| (id.name == "GPU") == is_gpu)
+                        frames[frame].thread_streams.iter().filter(|(id, _)| (id.name == GPU_TRACK) == is_gpu)
                     {
                         root.read(
                             &Track { stream: &thread.stream, names: view.scope_collection(), frame, is_gpu },
@@ -90,7 +85,7 @@ impl Run {
         let whole = read(&all)?;
         ensure!(whole.frames > 0, "it holds no drawn frame");
 
-        // A frame's GPU track comes with the frame after it.
+        // In a file from 0.1.0 or from another program, a frame's GPU track comes with the frame after it.
         let compiling = whole.passes().into_iter().filter(|(_, pass)| pass.name == COMPILING);
         let cold = Vec::from_iter(compiling.flat_map(|(_, pass)| pass.cpu_ms.0.keys()).flat_map(|&at| [at, at + 1]));
         let warm = read(&Vec::from_iter(all.into_iter().filter(|frame| !cold.contains(frame))))?;
@@ -118,6 +113,8 @@ impl Pass {
         let damaged = |cause| anyhow!("a frame is damaged ({cause:?})");
         for scope in Reader::with_offset(track.stream, offset).map_err(damaged)? {
             let scope = scope.map_err(damaged)?;
+            let is_sound = scope.child_begin_position <= scope.child_end_position && scope.record.duration_ns >= 0;
+            ensure!(is_sound, "a frame is damaged");
             let name = track.names.fetch_by_id(&scope.id).context("a scope has no name")?.name();
             let pass = match self.children.iter().position(|child| child.name == *name) {
                 Some(index) => &mut self.children[index],
@@ -140,5 +137,21 @@ impl Pass {
             passes.push((format!("{prefix}{}", child.name), child));
             child.list(&format!("{prefix}{}/", child.name), passes);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cli::profile::file;
+    use crate::fuzz;
+
+    #[test]
+    fn fuzzed_profiles_are_read_or_refused() {
+        let saved = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/commands/files/0.1.0.puffin")).unwrap();
+        fuzz::run(1000, |rng| {
+            let run = file::parse(&fuzz::damaged_bytes(&saved, rng)).and_then(|view| Run::of(&view));
+            run.inspect(|run| assert!(run.gpu_ms().values().all(|time| time >= 0.0))).is_ok()
+        });
     }
 }

@@ -13,7 +13,7 @@ use super::film::{Film, Filming, Span, frame_name};
 use crate::app::{name_of, picture};
 use crate::cli::drawing::one_of;
 use crate::cli::progress::Progress;
-use crate::files::{create_folder, write_atomically};
+use crate::files::write_atomically;
 
 const MANIFEST_VERSION: u32 = 1;
 
@@ -54,7 +54,7 @@ impl Capture {
     /// The ticks are sorted, and there is at least one.
     fn capture(&self, mut film: Film, mode: Mode, ticks: &[u32]) -> Result<()> {
         let (folder, first, last) = (self.out.join(name_of(&mode)), ticks[0], ticks[ticks.len() - 1]);
-        create_folder(&folder)?;
+        film.prepare_folder(&folder, first)?;
         film.renderer.settings.mode = mode;
         let (progress, history, mut frames) = (Progress::new("capturing"), self.filming.history as usize, Vec::new());
         for (drawn, tick) in film.lead_in(first).chain(first..=last).enumerate() {

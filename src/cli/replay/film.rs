@@ -1,5 +1,6 @@
 //! Draws a replay offscreen, tick by tick, for the subcommands that capture, render and time it.
 
+use std::path::Path;
 use std::str::FromStr;
 
 use alizarin::glam::UVec2;
@@ -8,11 +9,13 @@ use anyhow::Result;
 use clap::Args;
 
 use crate::app::game::{self, Screen, Spectacle};
+use crate::app::picture;
 use crate::app::window::Tessellator;
 use crate::arena::Daylight;
 use crate::arena::look::View;
 use crate::arena::replay::{Playback, Replay};
 use crate::cli::drawing::Drawing;
+use crate::files::create_folder;
 
 /// The ticks `A`, `A:B` or `A:B:STEP`, with both ends included.
 #[derive(Clone, Copy)]
@@ -50,7 +53,7 @@ impl Span {
 #[derive(Args)]
 pub struct Filming {
     /// Ticks to draw before the first that counts, so that the lighting has settled
-    #[arg(long, value_name = "N", default_value_t = 16)]
+    #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u32).range(..=1_000_000))]
     pub history: u32,
     /// Draw the HUD too
     #[arg(long)]
@@ -91,6 +94,12 @@ impl Film {
     /// The ticks to draw before `first`. Where the replay is too short for them, its start is held.
     pub fn lead_in(&self, first: u32) -> impl Iterator<Item = u32> + use<> {
         (1..=self.history).rev().map(move |before| first.saturating_sub(before))
+    }
+
+    /// Makes a folder for pictures, and fails now if the first could not be saved in it.
+    pub fn prepare_folder(&self, folder: &Path, first: u32) -> Result<()> {
+        create_folder(folder)?;
+        picture::check_room(&folder.join(frame_name(first)), self.renderer.size())
     }
 
     /// Plays to a tick, and draws only that one.

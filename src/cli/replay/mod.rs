@@ -17,17 +17,8 @@ use clap::{Args, Subcommand};
 
 use crate::arena::replay::{self, Playback};
 
-const EXAMPLES: &str = "Examples:
-  alizarin replay record --bot --seed 7 --ticks 3600 --out bot.replay
-  alizarin replay verify bot.replay
-  alizarin replay play demo
-  alizarin replay capture demo --ticks 490:500:2 --modes classic,rtx --out shots
-  alizarin replay render crowd --out crowd.mp4
-  alizarin replay benchmark crowd --ticks 60:120 --stats crowd.json";
-
 /// Record, check, watch and film runs of the arena
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
 pub struct Replay {
     #[command(subcommand)]
     command: Command,

@@ -15,7 +15,7 @@ use crate::app::picture;
 use crate::arena::sim::TICKS_PER_SECOND;
 use crate::cli::play::Lighting;
 use crate::cli::progress::Progress;
-use crate::files::create_folder;
+use crate::files::{check_writable, replace};
 
 /// Most players need even sides, and colours that are converted and tagged alike.
 const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p";
@@ -44,9 +44,11 @@ impl Render {
         self.filming.drawing.run(self.lighting.applied_to(Filming::settings()), |options| {
             let mut film = self.filming.start(playback, options)?;
             if out.extension().is_some() && !out.is_dir() {
-                return encode(&mut film, &ticks, out).with_context(|| format!("cannot make {}", out.display()));
+                check_writable(out)?;
+                let made = replace(out, |draft| encode(&mut film, &ticks, draft.path()));
+                return made.with_context(|| format!("cannot make {}", out.display()));
             }
-            create_folder(out)?;
+            film.prepare_folder(out, ticks[0])?;
             shoot(&mut film, &ticks, |renderer, tick| picture::save(renderer, &out.join(frame_name(tick))))
         })?;
         log::info!("rendered {} frames to {}", ticks.len(), out.display());
@@ -66,15 +68,12 @@ fn shoot(film: &mut Film, ticks: &[u32], mut keep: impl FnMut(&mut Renderer, u32
     Ok(())
 }
 
-/// Encodes in a folder beside `out`, so that a failure leaves an older video there whole.
-fn encode(film: &mut Film, ticks: &[u32], out: &Path) -> Result<()> {
-    let workshop = tempfile::tempdir_in(out.parent().unwrap_or(out))?;
-    let draft = workshop.path().join("video").with_extension(out.extension().unwrap_or_default());
+fn encode(film: &mut Film, ticks: &[u32], draft: &Path) -> Result<()> {
     // The prefix keeps ffmpeg from taking the path for a protocol or an option.
     let target = OsString::from_iter(["file:".as_ref(), draft.as_os_str()]);
     let (size, step) = (film.renderer.size(), ticks.get(1).map_or(1, |second| second - ticks[0]));
     let mut ffmpeg = Command::new("ffmpeg")
-        .args(["-loglevel", "error", "-f", "rawvideo", "-pixel_format", "rgba"])
+        .args(["-loglevel", "error", "-xerror", "-y", "-f", "rawvideo", "-pixel_format", "rgba"])
         .args(["-video_size", &format!("{}x{}", size.x, size.y), "-framerate", &format!("{TICKS_PER_SECOND}/{step}")])
         .args(["-i", "-", "-vf", FILTERS, "-colorspace", "bt709", "-crf", "18"])
         .arg(target)
@@ -86,6 +85,5 @@ fn encode(film: &mut Film, ticks: &[u32], out: &Path) -> Result<()> {
     drop(input);
     let status = ffmpeg.wait()?;
     ensure!(status.success(), "ffmpeg failed with {status}");
-    shot?;
-    Ok(std::fs::rename(draft, out)?)
+    shot
 }
