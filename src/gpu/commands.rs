@@ -152,15 +152,25 @@ impl Commands {
     /// Returns that frame's timestamps, in nanoseconds after its first.
     pub fn next_frame(&mut self) -> Result<Vec<u64>> {
         self.slots.rotate_left(1);
-        self.gpu.wait_for(self.slots[0].submission)?;
-        let mut ticks = vec![0u64; self.slots[0].timestamps as usize];
+        let timestamps = self.timestamps_of(&self.slots[0])?;
+        self.begin_frame()?;
+        Ok(timestamps)
+    }
+
+    /// Waits for the frame that was submitted last, and gives its timestamps likewise.
+    pub fn last_timestamps(&self) -> Result<Vec<u64>> {
+        self.timestamps_of(&self.slots[FRAMES_IN_FLIGHT - 1])
+    }
+
+    fn timestamps_of(&self, slot: &Slot) -> Result<Vec<u64>> {
+        self.gpu.wait_for(slot.submission)?;
+        let mut ticks = vec![0u64; slot.timestamps as usize];
         if !ticks.is_empty() {
             let flags = vk::QueryResultFlags::TYPE_64 | vk::QueryResultFlags::WAIT;
             // SAFETY: that many queries were written, and their frame has finished.
-            unsafe { self.gpu.device.get_query_pool_results(self.slots[0].queries, 0, &mut ticks, flags) }
+            unsafe { self.gpu.device.get_query_pool_results(slot.queries, 0, &mut ticks, flags) }
                 .making("the pass timings")?;
         }
-        self.begin_frame()?;
         let valid = u64::MAX.unbounded_shr(64 - self.gpu.adapter.timestamp_bits);
         let period = f64::from(self.gpu.adapter.properties.limits.timestamp_period);
         Ok(ticks.iter().map(|tick| ((tick.wrapping_sub(ticks[0]) & valid) as f64 * period) as u64).collect())

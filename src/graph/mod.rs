@@ -119,6 +119,13 @@ impl Graph {
         shown.map_err(|error| self.explain(error))
     }
 
+    /// Waits for the last frame, and takes its timings now instead of at the end of the next.
+    pub fn collect_timings(&mut self) -> Result<()> {
+        let timestamps = self.commands.last_timestamps().map_err(|error| self.explain(error))?;
+        self.profiler.finish_frame(&timestamps);
+        Ok(())
+    }
+
     /// Adds what the graph knows to an error.
     pub fn explain(&self, error: Error) -> Error {
         match error {

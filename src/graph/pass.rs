@@ -95,7 +95,7 @@ impl<'a> Pass<'a> {
     /// Runs the shader once for each element of `extent`.
     pub fn dispatch(self, extent: UVec2) -> Result<()> {
         let kind = self.kind();
-        let unit = if self.traces() { "ray-launches" } else { "threads" };
+        let unit = if self.traces() { "tracing-threads" } else { "threads" };
         self.run(
             kind,
             || format!("dispatches=1 {unit}={}", extent.as_u64vec2().element_product()),

@@ -65,7 +65,7 @@ pub struct Status<'a> {
     pub device: &'a DeviceInfo,
     /// What traces its rays.
     pub tracer: TracerKind,
-    /// The passes of the newest frame that the GPU has finished, which is the one before the last rendered.
+    /// The passes of the newest frame that the GPU has finished, which until a capture is the one before the last.
     pub passes: &'a [PassTiming],
     /// What the last frame was shown in.
     pub signal: Signal,
@@ -232,6 +232,7 @@ impl Renderer {
     pub fn capture(&mut self) -> Result<RgbaImage> {
         let output = self.output.as_ref().ok_or(Error::NothingRendered)?;
         let bytes = self.stages.finisher.capture(&mut self.graph, output).map_err(|error| self.graph.explain(error))?;
+        self.graph.collect_timings()?;
         RgbaImage::from_raw(self.size.x, self.size.y, bytes).ok_or(Error::NothingRendered)
     }
 
