@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::files::{create_folder, read_text, write_atomically};
+use crate::spelling::suggest;
 
 /// Names one folder to hold everything, in place of the platform's.
 const HOME_VARIABLE: &str = "ALIZARIN_HOME";
@@ -84,7 +85,7 @@ fn read<T: Stored>(path: &Path) -> Result<T> {
     }
     let Versioned { version, rest } = toml::from_str(&read_text(path)?)?;
     ensure!(version <= Some(T::VERSION), "a newer release of Alizarin wrote it");
-    let value: T = rest.try_into()?;
+    let value: T = rest.try_into().map_err(suggest)?;
     value.check()?;
     Ok(value)
 }
