@@ -66,6 +66,11 @@ impl Drawing {
         Ok(drawn)
     }
 
+    /// The size of a picture that is drawn with no window.
+    pub fn offscreen_size(&self) -> UVec2 {
+        self.size.unwrap_or(UVec2::new(1280, 720))
+    }
+
     fn applied_to(&self, mut settings: Settings) -> Result<Settings> {
         if let Some(preset) = self.preset {
             settings.apply(preset);

@@ -5,6 +5,7 @@ mod drawing;
 mod examples;
 mod golden;
 mod info;
+mod lighting;
 mod logger;
 mod play;
 mod profile;

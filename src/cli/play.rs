@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use alizarin::{Mode, Settings};
 use anyhow::Result;
 use clap::{Args, value_parser};
 
-use super::drawing::{Drawing, one_of};
+use super::drawing::Drawing;
+use super::lighting::Lighting;
 use super::run_flags::RunFlags;
 use crate::app::game::{Launch, Profile, Shell, Shooter, host};
 
@@ -29,28 +29,6 @@ pub struct Play {
     run: RunFlags,
     #[command(flatten)]
     drawing: Drawing,
-}
-
-/// The choice of lighting for one launch.
-#[derive(Args)]
-pub struct Lighting {
-    /// With rays or without, for this launch only
-    #[arg(long, value_name = "MODE", value_parser = one_of(&[Mode::Classic, Mode::Rtx]))]
-    mode: Option<Mode>,
-    /// The same as `--mode rtx`
-    #[arg(long, conflicts_with = "mode")]
-    rtx: bool,
-    /// Draw smoke as sprites instead of solving it, for this launch only
-    #[arg(long)]
-    no_rtx_smoke: bool,
-}
-
-impl Lighting {
-    pub fn applied_to(&self, mut settings: Settings) -> Settings {
-        settings.mode = if self.rtx { Mode::Rtx } else { self.mode.unwrap_or(settings.mode) };
-        settings.smoke &= !self.no_rtx_smoke;
-        settings
-    }
 }
 
 impl Play {

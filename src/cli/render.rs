@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use alizarin::glam::UVec2;
 use alizarin::scene::Camera;
 use alizarin::{Mode, Options, Renderer, Settings};
 use anyhow::Result;
@@ -60,7 +59,7 @@ impl Render {
     }
 
     fn draw(&self, mut stage: Stage, camera: Option<usize>, options: &Options) -> Result<Stats> {
-        let size = self.drawing.size.unwrap_or(UVec2::new(1280, 720));
+        let size = self.drawing.offscreen_size();
         let framing = Camera::framing(stage.bounds, size.x as f32 / size.y as f32);
         let is_reference = options.settings.mode == Mode::Reference;
         let frames = self.frames.unwrap_or(if is_reference { 256 } else { 48 });

@@ -67,12 +67,16 @@ impl Stopwatch {
         self.counted.push(self.counted.len() >= WARM_UP);
         // Rendering a frame waits only for the one before it.
         if self.counted.len() > 1 {
-            self.laps.push(Instant::now());
-            let costs = self.passes.push_mut(BTreeMap::new());
-            for pass in renderer.status().passes {
-                let cost: &mut PassCost = costs.entry(pass.name).or_default();
-                (cost.gpu_ms, cost.cpu_ms) = (cost.gpu_ms + pass.gpu_ms, cost.cpu_ms + pass.cpu_ms);
-            }
+            self.frame_finished(renderer);
+        }
+    }
+
+    fn frame_finished(&mut self, renderer: &Renderer) {
+        self.laps.push(Instant::now());
+        let costs = self.passes.push_mut(BTreeMap::new());
+        for pass in renderer.status().passes {
+            let cost: &mut PassCost = costs.entry(pass.name).or_default();
+            (cost.gpu_ms, cost.cpu_ms) = (cost.gpu_ms + pass.gpu_ms, cost.cpu_ms + pass.cpu_ms);
         }
     }
 
@@ -84,7 +88,7 @@ impl Stopwatch {
     /// Waits for the last frame, which showed `scene`.
     pub fn finish(mut self, renderer: &mut Renderer, scene: &Scene, warnings: &[String]) -> Result<Stats> {
         renderer.capture()?;
-        self.laps.push(Instant::now());
+        self.frame_finished(renderer);
         let frame_ms = Vec::from_iter(self.laps.windows(2).map(|lap| (lap[1] - lap[0]).as_secs_f64() * 1e3));
         let frames = only_counted(&self.passes, &self.counted);
         let median = |name| {

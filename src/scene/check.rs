@@ -3,8 +3,8 @@
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 
 use super::{
-    AlbedoVolume, AlphaMode, Ambient, Camera, Environment, Fog, Instance, Light, LightShape, Material, Mesh, Pose,
-    Projection, Texture, limits,
+    AlbedoVolume, AlphaMode, Ambient, Bounds, Camera, Environment, Fog, Instance, Light, LightShape, Material, Mesh,
+    Pose, Projection, Texture, limits,
 };
 
 pub(super) type Checked = Result<(), String>;
@@ -63,6 +63,13 @@ fn image(size: &[u32], most: u32, texels: usize) -> Checked {
     let expected: u64 = size.iter().map(|&side| u64::from(side)).product();
     require!(texels as u64 == expected, "it is {} but holds {texels} texels", shape());
     Ok(())
+}
+
+impl Bounds {
+    /// Numbers that are each within the limit can multiply to one that is not.
+    pub(crate) fn check(self, name: &str) -> Checked {
+        point(name, self.min).and(point(name, self.max))
+    }
 }
 
 impl Mesh {
@@ -142,7 +149,7 @@ pub(super) fn placement(transform: &Affine3A, pose: Option<&Pose>) -> Checked {
     for (name, transform) in joints.chain([("transform", transform)]) {
         within(name, &transform.to_cols_array(), -limits::COORDINATE, limits::COORDINATE)?;
     }
-    finite("morph_weights", pose.map_or(&[], |pose| &pose.morph_weights))
+    within("morph_weights", pose.map_or(&[], |pose| &pose.morph_weights), -limits::COORDINATE, limits::COORDINATE)
 }
 
 impl Instance {

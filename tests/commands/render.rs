@@ -126,9 +126,13 @@ fn a_wrong_command_line_has_status_2() {
 fn a_failure_has_status_1_names_its_cause_and_keeps_the_old_output() {
     let home = with_lamp();
     fs::write(home.path().join("a.png"), "precious").unwrap();
+    let lamp = fs::read_to_string(home.path().join("lamp.gltf")).unwrap();
+    fs::write(home.path().join("vast.gltf"), lamp.replace(r#"{"mesh":0}"#, r#"{"mesh":0,"scale":[9e14,1,1]}"#))
+        .unwrap();
     fs::write(home.path().join("cut.gltf"), r#"{"asset": {"vers"#).unwrap();
     for (arguments, words) in [
         ("cut.gltf", "cannot load cut.gltf: its JSON"),
+        ("vast.gltf", "cannot show vast.gltf: it reaches 8.1e15 m"),
         ("absent.glb", "cannot load absent.glb"),
         ("musem", "museum"),
         ("lamp.gltf --camera top", r#"1 "away""#),
@@ -143,5 +147,5 @@ fn a_failure_has_status_1_names_its_cause_and_keeps_the_old_output() {
         assert_fails(&mut alizarin(home.path(), &format!("render {arguments} --out a.png")), 1, words);
     }
     assert_eq!(fs::read_to_string(home.path().join("a.png")).unwrap(), "precious");
-    assert_eq!(fs::read_dir(home.path()).unwrap().count(), 4);
+    assert_eq!(fs::read_dir(home.path()).unwrap().count(), 5);
 }

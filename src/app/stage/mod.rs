@@ -5,7 +5,7 @@ mod surroundings;
 
 use std::path::Path;
 
-use alizarin::scene::{Bounds, Camera, Model, Scene, Showcase};
+use alizarin::scene::{Bounds, Camera, Model, Scene, Showcase, limits};
 use anyhow::{Result, ensure};
 pub use surroundings::Surroundings;
 
@@ -50,6 +50,14 @@ impl Stage {
             stage.pose(stage.duration() * f32::from(moment) / f32::from(moments));
             stage.bounds = stage.bounds.union(stage.scene.bounds());
         }
+        let reach = stage.bounds.min.abs().max(stage.bounds.max.abs()).max_element();
+        let is_near = stage.bounds == Bounds::EMPTY || reach <= limits::COORDINATE;
+        ensure!(
+            is_near,
+            "cannot show {}: it reaches {reach:e} m, past the limit of {:e}",
+            source.display(),
+            limits::COORDINATE
+        );
         Ok(stage)
     }
 

@@ -6,10 +6,13 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use alizarin::glam::Vec3;
-use alizarin::scene::{Environment, EnvironmentMap, Handle, Instance, Scene};
+use alizarin::scene::{Environment, EnvironmentMap, Handle, Instance, Scene, Sky};
 use anyhow::{Result, ensure};
 
 use super::{Stage, studio};
+
+/// Dark, since most of the picture is land, and glTF's default material mirrors whatever lies around it.
+const LAND: Vec3 = Vec3::new(0.06, 0.07, 0.085);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Surroundings {
@@ -76,7 +79,7 @@ impl Stage {
         self.scene.environment = match &choice {
             Surroundings::Own => self.surroundings.own.clone(),
             Surroundings::None => Environment::NONE,
-            Surroundings::Sky => Environment::default(),
+            Surroundings::Sky => Environment::Sky(Sky { ground_albedo: LAND, ..Sky::default() }),
             Surroundings::Studio => panorama(studio::panorama()),
             Surroundings::Panorama(path) => {
                 let is_path = path.exists() || path.extension().is_some();

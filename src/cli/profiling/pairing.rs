@@ -6,6 +6,8 @@ use std::sync::Arc;
 use puffin::{FrameData, ScopeDetails, StreamInfo, ThreadInfo};
 
 pub const GPU_TRACK: &str = "GPU";
+/// Sending one frame is no part of the next.
+const SERVER_TRACK: &str = "puffin-server";
 
 /// Holds each frame back until the next has come.
 #[derive(Default)]
@@ -28,7 +30,7 @@ impl Pairing {
         let mut earlier = self.held.replace(next);
         let later = self.held.as_mut()?;
         earlier.as_mut().unwrap_or(later).new_names.extend(frame.scope_delta.iter().cloned());
-        for (thread, track) in &frame.unpacked().ok()?.thread_streams {
+        for (thread, track) in frame.unpacked().ok()?.thread_streams.iter().filter(|(id, _)| id.name != SERVER_TRACK) {
             earlier.as_mut().filter(|_| thread.name == GPU_TRACK).unwrap_or(later).add(thread, track);
         }
         self.has_given_any |= earlier.is_some();

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::Source;
 use super::film::{Filming, Span};
-use crate::cli::play::Lighting;
+use crate::cli::lighting::Lighting;
 use crate::cli::print;
 use crate::cli::progress::Progress;
 use crate::cli::stats::{Stats, Stopwatch};

@@ -1,13 +1,12 @@
 //! `alizarin replay events`
 
-use std::io::{BufWriter, ErrorKind, Write};
-
 use anyhow::Result;
 use clap::Args;
 use serde::Serialize;
 
 use super::Source;
 use crate::arena::sim::Event;
+use crate::cli::print;
 
 /// List what happens in a replay, one JSON object a line, to find the tick of a moment
 #[derive(Args)]
@@ -26,16 +25,12 @@ struct Line<'a> {
 impl Events {
     pub fn run(self) -> Result<()> {
         let mut playback = self.source.open()?;
-        let mut output = BufWriter::new(std::io::stdout().lock());
         for tick in 1..=playback.replay.length() {
             playback.seek(tick, |_| {})?;
             for event in &playback.game().events {
-                match writeln!(output, "{}", serde_json::to_string(&Line { tick, event })?) {
-                    Err(error) if error.kind() == ErrorKind::BrokenPipe => return Ok(()),
-                    written => written?,
-                }
+                print(&serde_json::to_string(&Line { tick, event })?)?;
             }
         }
-        Ok(output.flush()?)
+        Ok(())
     }
 }

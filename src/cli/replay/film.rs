@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::str::FromStr;
 
-use alizarin::glam::UVec2;
 use alizarin::{Options, Renderer, Settings};
 use anyhow::Result;
 use clap::Args;
@@ -73,7 +72,7 @@ impl Filming {
 
     pub fn start(&self, playback: Playback, options: &Options) -> Result<Film> {
         Ok(Film {
-            renderer: Renderer::offscreen(self.drawing.size.unwrap_or(UVec2::new(1280, 720)), options)?,
+            renderer: Renderer::offscreen(self.drawing.offscreen_size(), options)?,
             spectacle: Spectacle::new(playback.game(), self.daylight.unwrap_or(playback.replay.header.daylight)),
             hud: self.hud.then(Default::default),
             history: self.history,

@@ -6,7 +6,7 @@ use clap::Args;
 use super::Source;
 use crate::app::game::{Profile, Shell, Watcher, host};
 use crate::cli::drawing::Drawing;
-use crate::cli::play::Lighting;
+use crate::cli::lighting::Lighting;
 
 /// Watch a replay in a window
 #[derive(Args)]

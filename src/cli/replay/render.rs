@@ -13,7 +13,7 @@ use super::Source;
 use super::film::{Film, Filming, Span, frame_name};
 use crate::app::picture;
 use crate::arena::sim::TICKS_PER_SECOND;
-use crate::cli::play::Lighting;
+use crate::cli::lighting::Lighting;
 use crate::cli::progress::Progress;
 use crate::files::{check_writable, replace};
 
