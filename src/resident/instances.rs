@@ -142,7 +142,7 @@ impl Instances {
 
         let mut posed = None;
         if let Some((pose, rig)) = instance.pose.as_ref().zip(mesh.rig.as_ref()) {
-            rig.check(pose).map_err(|cause| invalid(change.handle, &source.name, cause))?;
+            rig.check(mesh.shape.bounds, pose).map_err(|cause| invalid(change.handle, &source.name, cause))?;
             let kept = earlier
                 .as_mut()
                 .and_then(|earlier| earlier.posed.take())
@@ -151,11 +151,13 @@ impl Instances {
             posed.insert(kept).set(graph, (mesh, revision), rig, pose, memory)?;
         }
         let shape = posed.as_ref().map_or(&mesh.shape, |posed| &posed.shape);
+        let bounds = shape.bounds.transformed(&transform);
+        bounds.check("its place in the world").map_err(|cause| invalid(change.handle, &source.name, cause))?;
         let alike = earlier.as_ref().filter(|earlier| earlier.topology.vertex_count == mesh.topology.vertex_count);
         let placed = PlacedInstance {
             topology: mesh.topology.clone(),
             transform,
-            bounds: shape.bounds.transformed(&transform),
+            bounds,
             group: instance.group,
             material_flags: material_flags | bits([(instance.opacity < 1.0, MATERIAL_BLENDED)]),
             mesh: instance.mesh,

@@ -63,9 +63,9 @@ impl Rig {
         }))
     }
 
-    pub fn check(&self, pose: &Pose) -> Result<(), String> {
+    pub fn check(&self, rest: Bounds, pose: &Pose) -> Result<(), String> {
         match pose.joints.is_empty() || pose.joints.len() >= self.joint_bounds.len() {
-            true => Ok(()),
+            true => self.bounds(rest, pose).check("its pose"),
             false => {
                 Err(format!("its pose has {} joints, but its mesh uses {}", pose.joints.len(), self.joint_bounds.len()))
             }

@@ -1,7 +1,7 @@
 //! Whatever a program does to a scene, the next frame is right or an error says why not.
 
 use alizarin::glam::{Affine3A, UVec2, Vec2, Vec3, Vec4};
-use alizarin::scene::{Environment, Light, Material, Mesh, Pose, Scene};
+use alizarin::scene::{Environment, Light, Material, Mesh, MorphTarget, Pose, Scene};
 use alizarin::{DebugView, Error, Mode, Preset};
 
 use crate::common::{assert_near, on_both_tracers, render};
@@ -75,6 +75,14 @@ fn a_bad_scene_is_refused_by_name_and_the_renderer_carries_on() {
         let block = add_box(&mut scene, Vec3::NAN, Vec3::ONE, Material::default());
         assert_refused(&scene, "instance #1");
         scene.instances.get_mut(block).unwrap().transform = Affine3A::IDENTITY;
+        let mut vast = Mesh::cuboid(Vec3::splat(1e9));
+        vast.morph_targets = vec![MorphTarget { positions: vast.positions.clone(), ..MorphTarget::default() }];
+        let stretch = Affine3A::from_scale(Vec3::X * 1e9 + 1.0);
+        let vast = scene.add_object(vast, Material::default(), stretch);
+        assert_refused(&scene, "its place in the world");
+        scene.instances.get_mut(vast).unwrap().pose = Some(Pose { morph_weights: vec![1e9], ..Pose::default() });
+        assert_refused(&scene, "its pose");
+        scene.instances.remove(vast).unwrap();
         scene.meshes.remove(scene.instances.get(block).unwrap().mesh).unwrap();
         assert_refused(&scene, "was removed");
         scene.instances.remove(block).unwrap();
