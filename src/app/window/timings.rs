@@ -18,11 +18,18 @@ pub struct Timings {
 
 impl Timings {
     pub fn show(&mut self, ui: &Ui, renderer: &Renderer, seconds: f32) {
+        // A pass that runs on only some frames is listed after the one before it, and so within its own group.
+        let mut next = 0;
         for pass in renderer.status().passes {
-            match self.passes.iter_mut().find(|sum| (sum.name, sum.depth) == (pass.name, pass.depth)) {
+            let known = self.passes.iter().position(|sum| (sum.name, sum.depth) == (pass.name, pass.depth));
+            match known.map(|index| &mut self.passes[index]) {
                 Some(sum) => (sum.gpu_ms, sum.cpu_ms) = (sum.gpu_ms + pass.gpu_ms, sum.cpu_ms + pass.cpu_ms),
-                None => self.passes.push(pass.clone()),
+                None => {
+                    next += self.passes[next..].iter().take_while(|sum| sum.depth > pass.depth).count();
+                    self.passes.insert(next, pass.clone());
+                }
             }
+            next = known.unwrap_or(next) + 1;
         }
         (self.frames, self.seconds) = (self.frames + 1, self.seconds + seconds);
         if self.seconds >= REFRESH_SECONDS || self.text.is_empty() {

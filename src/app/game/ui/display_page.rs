@@ -1,8 +1,9 @@
 //! The page of options for the display, which in HDR lies over the calibration picture.
 
-use alizarin::Hdr;
+use alizarin::{Hdr, Signal};
 use egui::{Align, pos2};
 
+use super::menu::Menu;
 use super::pages::{Choice, LEFT, SMALL_ROW, Sheet};
 use super::screen::{ASH, BONE};
 use crate::app::game::shell::Shell;
@@ -28,12 +29,26 @@ impl Sheet<'_> {
         let size_name = |&size: &f32| if size == 0.0 { "Native".into() } else { format!("{:.0}p", size * 720.0) };
         menu.choice("Render size", &mut options.rendersize, &[0.5, 1.0, 1.5, 2.0, 3.0, 0.0], size_name);
         menu.choice("HDR", &mut options.hdr, &Hdr::ALL, name_of);
-        if is_hdr {
-            let nits = |nits: f32| if nits == 0.0 { "Auto".into() } else { format!("{nits:.0}") };
-            menu.labelled_slider("White, nits", &mut options.white_nits, 0.0..=500.0, nits);
-            menu.labelled_slider("Peak, nits", &mut options.peak_nits, 0.0..=2000.0, nits);
+        if let Some(signal) = shell.signal.filter(Signal::is_hdr) {
+            level(&mut menu, "White nits", &mut options.white_nits, signal.white_nits, 500.0);
+            level(&mut menu, "Peak nits", &mut options.peak_nits, signal.peak_nits, 2000.0);
         }
         menu.gap();
         menu.button("Back").then_some(Choice::Back)
+    }
+}
+
+/// A level that follows the system stands at what is `shown`, so that the first step from there is a small one.
+fn level(menu: &mut Menu, label: &str, chosen: &mut f32, shown: f32, most: f32) {
+    let (is_auto, before) = (*chosen == 0.0, if *chosen == 0.0 { shown } else { *chosen });
+    let mut nits = before;
+    menu.labelled_slider(
+        label,
+        &mut nits,
+        0.0..=most,
+        |nits| if is_auto { "Auto".into() } else { format!("{nits:.0}") },
+    );
+    if nits != before {
+        *chosen = nits;
     }
 }

@@ -142,7 +142,7 @@ impl<'a> Menu<'a> {
         label: &str,
         value: &mut f32,
         range: RangeInclusive<f32>,
-        name: fn(f32) -> String,
+        name: impl Fn(f32) -> String,
     ) {
         const STEPS: f32 = 20.0;
         let (rect, selected) = self.row(label);
