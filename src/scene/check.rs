@@ -20,10 +20,11 @@ macro_rules! require {
 }
 
 pub(super) fn within(name: &str, values: &[f32], least: f32, most: f32) -> Checked {
-    for value in values {
+    let short = |number: f32| if number.abs() < 1e6 { number.to_string() } else { format!("{number:e}") };
+    for &value in values {
         require!(value.is_finite(), "{name} holds {value}");
-        require!(*value >= least, "{name} holds {value}, and must not be below {least}");
-        require!(*value <= most, "{name} holds {value}, and must not be above {most}");
+        require!(value >= least, "{name} holds {}, and must not be below {}", short(value), short(least));
+        require!(value <= most, "{name} holds {}, and must not be above {}", short(value), short(most));
     }
     Ok(())
 }
