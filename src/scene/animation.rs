@@ -1,5 +1,7 @@
 //! Keyframed animation, and the nodes that it moves.
 
+use std::collections::BTreeMap;
+
 use glam::{Affine3A, Quat, Vec3};
 
 /// One of a model's animations.
@@ -12,10 +14,11 @@ pub struct Animation {
     pub(super) channels: Vec<Channel>,
 }
 
-/// How one property of one node changes.
+/// How one property changes.
 #[derive(Clone, Debug)]
 pub(super) struct Channel {
-    pub node: usize,
+    /// A node, or a place in a posture's values.
+    pub target: usize,
     pub property: Property,
     pub curve: Curve,
 }
@@ -26,6 +29,19 @@ pub(super) enum Property {
     Rotation,
     Scale,
     MorphWeights,
+    /// Numbers of a material, a light or a camera.
+    Value,
+}
+
+impl Property {
+    /// The numbers in one value, if that is fixed.
+    pub fn width(self) -> Option<usize> {
+        match self {
+            Self::Translation | Self::Scale => Some(3),
+            Self::Rotation => Some(4),
+            Self::MorphWeights | Self::Value => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
@@ -118,23 +134,25 @@ pub(super) struct Node {
 /// A model's nodes at one moment.
 pub(super) struct Posture {
     pub nodes: Vec<Node>,
+    pub values: BTreeMap<usize, Vec<f32>>,
     placement: Affine3A,
     to_model: Vec<Affine3A>,
 }
 
 impl Posture {
     pub fn new<'a>(rest: &[Node], channels: impl Iterator<Item = &'a Channel>, time: f32, placement: Affine3A) -> Self {
-        let mut nodes = rest.to_vec();
-        for Channel { node, property, curve } in channels {
-            let node = &mut nodes[*node];
+        let (mut nodes, mut values) = (rest.to_vec(), BTreeMap::new());
+        for &Channel { target, property, ref curve } in channels {
+            let numbers = || (0..curve.width).map(curve.sample(time)).collect();
             match property {
-                Property::Translation => node.translation = std::array::from_fn(curve.sample(time)).into(),
-                Property::Rotation => node.rotation = curve.sample_rotation(time),
-                Property::Scale => node.scale = std::array::from_fn(curve.sample(time)).into(),
-                Property::MorphWeights => node.morph_weights = (0..curve.width).map(curve.sample(time)).collect(),
+                Property::Translation => nodes[target].translation = std::array::from_fn(curve.sample(time)).into(),
+                Property::Rotation => nodes[target].rotation = curve.sample_rotation(time),
+                Property::Scale => nodes[target].scale = std::array::from_fn(curve.sample(time)).into(),
+                Property::MorphWeights => nodes[target].morph_weights = numbers(),
+                Property::Value => drop(values.insert(target, numbers())),
             }
         }
-        let mut posture = Self { placement, nodes, to_model: Vec::with_capacity(rest.len()) };
+        let mut posture = Self { placement, nodes, values, to_model: Vec::with_capacity(rest.len()) };
         for node in &posture.nodes {
             let local = Affine3A::from_scale_rotation_translation(node.scale, node.rotation, node.translation);
             posture.to_model.push(posture.to_model(node.parent.then(local)));

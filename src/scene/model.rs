@@ -7,9 +7,8 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use super::animation::{Anchor, Node, Posture};
-use super::{
-    Animation, Camera, Handle, Instance, Light, LightShape, LoadError, Material, Pose, Scene, StaleHandle, Store,
-};
+use super::gltf::Pointers;
+use super::{Animation, Camera, Handle, Instance, Light, LightShape, LoadError, Material, Pose, Scene};
 
 /// A glTF file that has been added to a [`Scene`].
 ///
@@ -31,6 +30,7 @@ pub struct Model {
     pub(super) lights: Vec<(Handle<Light>, Anchor)>,
     pub(super) cameras: Vec<Viewpoint>,
     pub(super) animations: Vec<Animation>,
+    pub(super) pointers: Pointers,
     pub(super) playing: Vec<usize>,
     pub(super) variants: Vec<String>,
     pub(super) wardrobes: Vec<Wardrobe>,
@@ -117,7 +117,7 @@ impl Model {
     pub(super) fn play_compatible(&mut self) {
         let mut taken = HashSet::new();
         for (index, animation) in self.animations.iter().enumerate() {
-            let targets = animation.channels.iter().map(|channel| (channel.node, channel.property));
+            let targets = animation.channels.iter().map(|channel| (channel.target, channel.property));
             if targets.clone().all(|target| !taken.contains(&target)) {
                 taken.extend(targets);
                 self.playing.push(index);
@@ -130,7 +130,7 @@ impl Model {
         self.playing.iter().map(|&index| self.animations[index].duration).fold(0.0, f32::max)
     }
 
-    /// Moves its instances and lights to where they are at a time. Only those that differ are marked as changed.
+    /// Sets its instances, lights and materials as they are at a time. Only those that differ are marked as changed.
     pub fn pose(&self, scene: &mut Scene, seconds: f32) {
         let animated = self.parts.partition_point(|(_, part)| part.is_animated());
         self.arrange(scene, seconds, &self.parts[..animated], |anchor| anchor.node.is_some());
@@ -149,7 +149,9 @@ impl Model {
 
     /// One of the file's cameras at a time, if it has that many.
     pub fn camera(&self, index: usize, seconds: f32) -> Option<Camera> {
-        self.cameras.get(index).map(|viewpoint| viewpoint.camera(&self.posture(seconds)))
+        let (viewpoint, posture) = (self.cameras.get(index)?, self.posture(seconds));
+        let Camera { projection, near, .. } = self.pointers.camera(index, &posture).unwrap_or(viewpoint.camera);
+        Some(Camera { projection, near, ..viewpoint.camera(&posture) })
     }
 
     /// The names of the file's material variants.
@@ -161,7 +163,7 @@ impl Model {
     pub fn set_variant(&self, scene: &mut Scene, variant: Option<usize>) {
         for Wardrobe { instance, usual, by_variant } in &self.wardrobes {
             let material = by_variant.iter().find(|(index, _)| Some(*index) == variant).map_or(*usual, |found| found.1);
-            update(&mut scene.instances, *instance, |instance| Instance { material, ..instance.clone() });
+            scene.instances.update(*instance, |instance| Instance { material, ..instance.clone() });
         }
     }
 
@@ -177,22 +179,13 @@ impl Model {
         let posture = self.posture(seconds);
         for (handle, part) in parts {
             let (transform, pose) = part.posed(&posture);
-            update(&mut scene.instances, *handle, |instance| Instance { transform, pose, ..*instance });
+            scene.instances.update(*handle, |instance| Instance { transform, pose, ..*instance });
         }
         for (handle, anchor) in self.lights.iter().filter(|(_, anchor)| moves(anchor)) {
-            update(&mut scene.lights, *handle, |light| carried(*light, posture.to_world(*anchor)));
+            scene.lights.update(*handle, |light| carried(*light, posture.to_world(*anchor)));
         }
+        self.pointers.apply(scene, &posture);
     }
-}
-
-/// Replaces an item if the new one differs. One that the caller has removed stays removed.
-fn update<T: PartialEq>(store: &mut Store<T>, handle: Handle<T>, change: impl FnOnce(&T) -> T) {
-    let _: Result<(), StaleHandle> = store.get(handle).map(change).and_then(|changed| {
-        if *store.get(handle)? != changed {
-            *store.get_mut(handle)? = changed;
-        }
-        Ok(())
-    });
 }
 
 /// The light at a node's origin, shining along its -Z.

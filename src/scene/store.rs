@@ -129,6 +129,19 @@ impl<T> Store<T> {
         Ok(&mut entry.item)
     }
 
+    /// Replaces an item if the new one differs. One that has been removed stays removed.
+    pub(super) fn update(&mut self, handle: Handle<T>, change: impl FnOnce(&T) -> T)
+    where
+        T: PartialEq,
+    {
+        let changed = self.get(handle).ok().and_then(|old| Some(change(old)).filter(|new| new != old));
+        if let Some(changed) = changed
+            && let Ok(item) = self.get_mut(handle)
+        {
+            *item = changed;
+        }
+    }
+
     /// Every item, with its handle.
     pub fn iter(&self) -> impl Iterator<Item = (Handle<T>, &T)> {
         self.revisions().map(|(handle, _, item)| (handle, item))

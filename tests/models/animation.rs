@@ -1,8 +1,8 @@
-use alizarin::glam::{Affine3A, Mat4, Quat, Vec3};
+use alizarin::glam::{Affine3A, Mat4, Quat, Vec2, Vec3};
 use alizarin::scene::{LightShape, Projection};
 use serde_json::json;
 
-use crate::builder::{Gltf, U8, only};
+use crate::builder::{Gltf, U8, image, only};
 
 /// The triangle, with its top corner morphed along Z and bound to a joint that slides along X.
 pub fn puppet() -> Gltf {
@@ -34,6 +34,52 @@ pub fn turntable() -> Gltf {
     ]);
     gltf.animate(0, "rotation", [Quat::IDENTITY.to_array(), Quat::from_rotation_y(2.0).to_array()].as_flattened());
     gltf
+}
+
+/// The turntable, with a textured material, and pointers into that, its light, its camera and a node.
+pub fn light_show() -> Gltf {
+    let mut gltf = turntable();
+    let texture = gltf.texture(&image(image::ImageFormat::Png, [9; 4]));
+    gltf.set_material(json!({"emissiveTexture": texture, "extensions": {"KHR_materials_unlit": {}}}));
+    for (pointer, values) in [
+        ("/materials/0/pbrMetallicRoughness/roughnessFactor", &[0.25, 4.25][..]),
+        ("/materials/0/emissiveFactor", &[0.0, 0.0, 0.0, 1.0, 0.5, 0.0]),
+        ("/materials/0/emissiveTexture/extensions/KHR_texture_transform/offset", &[0.0, 0.0, 4.0, 8.0]),
+        ("/extensions/KHR_lights_punctual/lights/0/intensity", &[0.0, 40.0]),
+        ("/extensions/KHR_lights_punctual/lights/0/spot/outerConeAngle", &[0.25, 1.25]),
+        ("/cameras/0/orthographic/ymag", &[1.0, 5.0]),
+        ("/nodes/1/translation", &[0.0, 0.0, 0.0, 0.0, 8.0, 0.0]),
+        ("/materials/0/emissiveFactor", &[0.0, 1.0]),
+        ("/nodes/1/extras/mood", &[0.0, 1.0]),
+    ] {
+        gltf.animate(0, "pointer", values);
+        let animation = gltf.json["animations"].as_array_mut().unwrap().last_mut().unwrap();
+        animation["channels"][0]["target"] =
+            json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}});
+    }
+    gltf.json["extensionsRequired"] = json!(["KHR_animation_pointer"]);
+    gltf
+}
+
+#[test]
+fn pointers_animate_materials_lights_cameras_and_nodes() {
+    let (mut scene, mut model) = light_show().load();
+    assert_eq!(model.warnings().len(), 2, "a colour of one number, and an unknown member");
+    assert_eq!(model.warnings()[1], r#"animation 9: "/nodes/1/extras/mood" is not animated"#);
+    assert_eq!((only(&scene.materials).roughness, only(&scene.lights).intensity), (0.25, 0.0));
+
+    model.pose(&mut scene, 0.5);
+    let (material, light) = (only(&scene.materials), only(&scene.lights));
+    assert_eq!((material.roughness, material.emissive, material.unlit), (1.0, Vec3::new(0.25, 0.125, 0.0), true));
+    assert_eq!(material.emissive_texture.unwrap().transform.translation, Vec2::new(1.0, 2.0));
+    let LightShape::Spot { position, outer_angle, .. } = light.shape else { panic!("not a spot") };
+    assert!(position.abs_diff_eq(Vec3::Y * 2.0, 1e-5) && (light.intensity, outer_angle) == (10.0, 0.5));
+    assert_eq!(model.camera(0, 0.5).unwrap().projection, Projection::Orthographic { height: 4.0 });
+    assert_eq!(model.camera(0, 2.0).unwrap().projection, Projection::Orthographic { height: 10.0 });
+
+    model.play(None);
+    model.pose(&mut scene, 0.5);
+    assert_eq!((only(&scene.materials).emissive, only(&scene.lights).intensity), (Vec3::ZERO, 7.0));
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn originals() -> Vec<Gltf> {
         gltf.set_attribute("NORMAL", 0);
         gltf
     });
-    let made = [animation::puppet(), animation::turntable(), materials::with_every_extension()];
+    let made = [animation::puppet(), animation::light_show(), materials::with_every_extension()];
     made.into_iter().chain(textured).chain(SADDLES.map(Gltf::from_glb)).collect()
 }
 

@@ -2,28 +2,54 @@
 
 use super::accessor::Elements;
 use super::hierarchy::Hierarchy;
-use super::schema::{AnimationSampler, Whole};
+use super::pointer::{Pointers, split_index};
+use super::schema::{AnimationSampler, Pointer, Target, Whole};
 use super::source::Source;
 use crate::scene::Animation;
 use crate::scene::animation::{Channel, Curve, Interpolation, Property};
 use crate::scene::load_error::{Result, ensure};
 
-/// Channels that move something other than a node belong to extensions, which have had their warning.
-pub fn decode(source: &Source, hierarchy: &Hierarchy, index: Whole) -> Result<Animation> {
+impl Target {
+    /// The node that it moves, and how.
+    pub fn on_node(&self) -> Option<(Whole, Property)> {
+        let (node, path) = match &self.extensions.pointer {
+            Some(Pointer { pointer }) => split_index(pointer.strip_prefix("/nodes/")?)?,
+            None => (self.node?, self.path.as_str()),
+        };
+        let property = match path.trim_start_matches('/') {
+            "translation" => Property::Translation,
+            "rotation" => Property::Rotation,
+            "scale" => Property::Scale,
+            "weights" => Property::MorphWeights,
+            _ => return None,
+        };
+        Some((node, property))
+    }
+}
+
+/// Channels of other extensions are left out, and have had their warning.
+pub fn decode(
+    source: &Source,
+    hierarchy: &Hierarchy,
+    pointers: &mut Pointers,
+    index: Whole,
+    warnings: &mut Vec<String>,
+) -> Result<Animation> {
     let animations = &source.document.animations;
     animations.with(index, |animation| {
         let mut channels = Vec::new();
         for channel in animation.channels.iter() {
-            let Some(node) = channel.target.node.and_then(|node| hierarchy.animated[node.0]) else { continue };
-            let (property, width) = match channel.target.path.as_str() {
-                "translation" => (Property::Translation, Some(3)),
-                "rotation" => (Property::Rotation, Some(4)),
-                "scale" => (Property::Scale, Some(3)),
-                "weights" => (Property::MorphWeights, None),
-                _ => continue,
-            };
-            let curve = animation.samplers.with(channel.sampler, |sampler| curve(source, sampler, width))?;
-            channels.push(Channel { node, property, curve });
+            let curve = |width| animation.samplers.with(channel.sampler, |sampler| curve(source, sampler, width));
+            if let Some((node, property)) = channel.target.on_node() {
+                let curve = curve(property.width())?;
+                channels.extend(hierarchy.animated[node.0].map(|target| Channel { target, property, curve }));
+            } else if let Some(Pointer { pointer }) = &channel.target.extensions.pointer {
+                let curve = curve(None)?;
+                match pointers.register(source.document, pointer, curve.width)? {
+                    Some(target) => channels.push(Channel { target, property: Property::Value, curve }),
+                    None => warnings.push(format!("{}: {pointer:?} is not animated", animations.label(index))),
+                }
+            }
         }
         let duration = channels.iter().filter_map(|channel| channel.curve.times.last().copied()).fold(0.0, f32::max);
         Ok(Animation { name: animations.name(index), duration, channels })

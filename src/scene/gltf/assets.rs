@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::image::{Encoded, Usage};
 use super::material::{Needs, Plan};
+use super::pointer::Pointers;
 use super::schema::{self, Document, Primitive, Whole};
 use super::source::Source;
 use super::{Progress, budget, primitive};
@@ -80,11 +81,17 @@ impl<'a> Assets<'a> {
     }
 
     /// Moves everything into the scene, and gives each shape's handles.
-    pub fn add_to(self, scene: &mut Scene) -> Vec<Handles> {
+    pub fn add_to(self, scene: &mut Scene, pointers: &mut Pointers) -> Vec<Handles> {
         let textures = self.textures.into_iter().map(|(key, texture)| (key, scene.textures.add(texture)));
         let textures: BTreeMap<_, _> = textures.collect();
-        let finish = |plan: &Plan| plan.finish(|image, usage| textures[&(image, usage)]);
-        let materials = self.materials.iter().map(|(&index, plan)| (index, scene.materials.add(finish(plan))));
+        let materials = self.materials.iter().map(|(&index, plan)| {
+            let (material, slots) = plan.finish(|image, usage| textures[&(image, usage)]);
+            let handle = scene.materials.add(material);
+            if let Some(index) = index {
+                pointers.note_material(index, handle, slots);
+            }
+            (index, handle)
+        });
         let materials: BTreeMap<_, _> = materials.collect();
         let add = |Shape { mesh, primitive, .. }| {
             let by_variant = primitive.extensions.variants.mappings.iter().flat_map(|mapping| {

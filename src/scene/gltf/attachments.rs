@@ -138,7 +138,7 @@ fn copies(source: &Source, instancing: &schema::Instancing) -> Result<Vec<Affine
     Ok((0..count).map(transform).collect())
 }
 
-fn light(from: &schema::Light) -> Result<Light> {
+pub fn light(from: &schema::Light) -> Result<Light> {
     let (position, radius, direction) = (Vec3::ZERO, 0.0, Vec3::NEG_Z);
     let outer_angle = from.spot.outer_cone_angle.unwrap_or(FRAC_PI_4).clamp(0.0, FRAC_PI_2);
     let inner_angle = from.spot.inner_cone_angle.clamp(0.0, outer_angle);
@@ -153,7 +153,7 @@ fn light(from: &schema::Light) -> Result<Light> {
     Ok(Light { range, ..Light::new(shape, color, from.intensity.unwrap_or(1.0).max(0.0)) })
 }
 
-fn camera(from: &schema::Camera) -> Result<Camera> {
+pub fn camera(from: &schema::Camera) -> Result<Camera> {
     let (projection, near) = match (&from.perspective, &from.orthographic) {
         (Some(lens), _) => (Projection::Perspective { vertical_fov: lens.yfov }, lens.znear),
         (None, Some(lens)) => (Projection::Orthographic { height: 2.0 * lens.ymag.abs() }, lens.znear),

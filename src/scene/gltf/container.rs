@@ -6,10 +6,11 @@ use crate::scene::limits;
 use crate::scene::load_error::{Fault, Result, ensure, limit};
 
 /// The extensions that a file may require.
-const EXTENSIONS: [&str; 23] = [
+const EXTENSIONS: [&str; 24] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",

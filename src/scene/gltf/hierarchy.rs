@@ -23,7 +23,7 @@ impl Hierarchy {
         let parents = parents(document)?;
         let roots: Vec<_> = document.nodes.indices().filter(|node| parents[node.0].is_none()).collect();
         let targets = document.animations.iter().flat_map(|animation| animation.channels.iter());
-        let is_target = marked(document, targets.filter_map(|channel| channel.target.node))?;
+        let is_target = marked(document, targets.filter_map(|channel| Some(channel.target.on_node()?.0)))?;
         let in_scene = match document.scenes.is_empty() {
             true => vec![true; count],
             false => {

@@ -62,15 +62,16 @@ impl<'a> Plan<'a> {
         Ok(Self { needs: Needs { uv_sets, tangents }, images, lacks_uv_sets: used.len() > 2, document, material })
     }
 
-    pub fn finish(&self, texture: impl Fn(Whole, Usage) -> Handle<Texture>) -> Material {
-        convert(self.material, &mut |slot, usage| {
+    /// The material, and what is in each of its texture slots.
+    pub fn finish(&self, texture: impl Fn(Whole, Usage) -> Handle<Texture>) -> (Material, Vec<Option<TextureRef>>) {
+        let wrap = |code: Whole| match code.0 {
+            33071 => Wrap::Clamp,
+            33648 => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        };
+        let find = |slot: &Slot, usage| {
             let info = slot.as_deref()?;
             let (image, sampler) = image_and_sampler(self.document, info).ok()?;
-            let wrap = |code: Whole| match code.0 {
-                33071 => Wrap::Clamp,
-                33648 => Wrap::Mirror,
-                _ => Wrap::Repeat,
-            };
             Some(TextureRef {
                 texture: texture(image?, usage),
                 uv_set: u8::from(uv_set(info) == self.needs.uv_sets[1]),
@@ -78,8 +79,19 @@ impl<'a> Plan<'a> {
                 wrap: sampler.map_or([Wrap::Repeat; 2], |sampler| [sampler.wrap_s, sampler.wrap_t].map(wrap)),
                 filter: if sampler.is_some_and(|s| s.mag_filter.0 == 9728) { Filter::Nearest } else { Filter::Linear },
             })
-        })
+        };
+        let mut textures = Vec::new();
+        (convert(self.material, &mut |slot, usage| *textures.push_mut(find(slot, usage))), textures)
     }
+}
+
+/// A finished material again, after its numbers have changed.
+pub fn with_textures(material: &schema::Material, textures: &[Option<TextureRef>]) -> Material {
+    let mut textures = textures.iter();
+    convert(material, &mut |slot, _| {
+        let texture = (*textures.next()?)?;
+        Some(TextureRef { transform: transform(slot.as_deref()?), ..texture })
+    })
 }
 
 fn image_and_sampler<'a>(

@@ -10,6 +10,7 @@ mod container;
 mod hierarchy;
 mod image;
 mod material;
+mod pointer;
 mod primitive;
 mod schema;
 mod source;
@@ -20,6 +21,7 @@ use std::path::Path;
 use self::assets::Assets;
 use self::attachments::Attachments;
 use self::hierarchy::Hierarchy;
+pub(super) use self::pointer::Pointers;
 use self::source::Source;
 use super::blob::Blob;
 use super::load_error::{Fault, Result};
@@ -37,7 +39,10 @@ pub fn import(path: &Path, scene: &mut Scene, progress: Progress) -> Result<Mode
     let mut hierarchy = Hierarchy::new(&document)?;
     let assets = Assets::decode(&source, &hierarchy.shown, progress, &mut warnings)?;
     let Attachments { parts, lights, cameras, .. } = Attachments::new(&source, &mut hierarchy, &assets.shapes)?;
-    let animations = document.animations.indices().map(|index| animation::decode(&source, &hierarchy, index));
+    let mut pointers = Pointers::default();
+    let animations = document.animations.indices();
+    let animations =
+        animations.map(|index| animation::decode(&source, &hierarchy, &mut pointers, index, &mut warnings));
     let animations = animations.collect::<Result<_>>()?;
 
     let mut seen = HashSet::new();
@@ -62,7 +67,7 @@ pub fn import(path: &Path, scene: &mut Scene, progress: Progress) -> Result<Mode
         verdict.map_err(|cause| Fault::invalid(cause).within(document.nodes.label(*node)))?;
     }
 
-    let shapes = assets.add_to(scene);
+    let shapes = assets.add_to(scene, &mut pointers);
     for ((_, shape, part), (transform, pose)) in parts.into_iter().zip(poses) {
         let assets::Handles { mesh, material, by_variant } = &shapes[shape];
         let instance = scene.instances.add(Instance { pose, ..Instance::new(*mesh, *material, transform) });
@@ -71,8 +76,14 @@ pub fn import(path: &Path, scene: &mut Scene, progress: Progress) -> Result<Mode
             model.wardrobes.push(Wardrobe { instance, usual: *material, by_variant: by_variant.clone() });
         }
     }
-    model.lights =
-        lights.into_iter().map(|(node, light)| (scene.lights.add(light), hierarchy.anchors[node.0])).collect();
-    model.cameras = cameras.into_iter().map(|(_, viewpoint)| viewpoint).collect();
+    for (node, light) in lights {
+        let handle = scene.lights.add(light);
+        model.lights.push((handle, hierarchy.anchors[node.0]));
+        document.nodes[node.0].extensions.punctual.iter().for_each(|which| pointers.note_light(which.light, handle));
+    }
+    (pointers.cameras, model.cameras) =
+        cameras.into_iter().map(|(node, viewpoint)| (document.nodes[node.0].camera, viewpoint)).unzip();
+    pointers.apply(scene, &start);
+    model.pointers = pointers;
     Ok(model)
 }

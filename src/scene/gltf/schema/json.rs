@@ -10,7 +10,7 @@ use crate::scene::limits;
 use crate::scene::load_error::{Fault, Result};
 
 /// An index, a count or an offset. glTF allows it to be written as `3.0`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub struct Whole(pub usize);
 
 impl<'de> Deserialize<'de> for Whole {

@@ -1,14 +1,13 @@
 //! Materials, their extensions and their textures. Rare parts are boxed, so that a long list stays small.
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 
 use super::Whole;
 
 /// A place for a texture in a material.
 pub type Slot = Option<Box<TextureInfo>>;
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Material {
     pub name: Option<String>,
@@ -23,7 +22,7 @@ pub struct Material {
     pub extensions: Extensions,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub enum AlphaMode {
     #[default]
@@ -32,7 +31,7 @@ pub enum AlphaMode {
     Blend,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct MetallicRoughness {
     pub base_color_factor: Option<[f32; 4]>,
@@ -42,7 +41,7 @@ pub struct MetallicRoughness {
     pub metallic_roughness_texture: Slot,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Extensions {
     #[serde(rename = "KHR_materials_anisotropy")]
@@ -66,12 +65,12 @@ pub struct Extensions {
     #[serde(rename = "KHR_materials_transmission")]
     pub transmission: Transmission,
     #[serde(rename = "KHR_materials_unlit")]
-    pub unlit: Option<IgnoredAny>,
+    pub unlit: Option<Box<serde_json::Value>>,
     #[serde(rename = "KHR_materials_volume")]
     pub volume: Volume,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Anisotropy {
     pub anisotropy_strength: f32,
@@ -79,7 +78,7 @@ pub struct Anisotropy {
     pub anisotropy_texture: Slot,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Clearcoat {
     pub clearcoat_factor: f32,
@@ -89,24 +88,24 @@ pub struct Clearcoat {
     pub clearcoat_normal_texture: Slot,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Dispersion {
     pub dispersion: f32,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Emission {
     pub emissive_strength: Option<f32>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 pub struct Refraction {
     pub ior: Option<f32>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Iridescence {
     pub iridescence_factor: f32,
@@ -117,7 +116,7 @@ pub struct Iridescence {
     pub iridescence_thickness_texture: Slot,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct SpecularGlossiness {
     pub diffuse_factor: Option<[f32; 4]>,
@@ -127,7 +126,7 @@ pub struct SpecularGlossiness {
     pub specular_glossiness_texture: Slot,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Sheen {
     pub sheen_color_factor: [f32; 3],
@@ -136,7 +135,7 @@ pub struct Sheen {
     pub sheen_roughness_texture: Slot,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Specular {
     pub specular_factor: Option<f32>,
@@ -145,14 +144,14 @@ pub struct Specular {
     pub specular_color_texture: Slot,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Transmission {
     pub transmission_factor: f32,
     pub transmission_texture: Slot,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Volume {
     pub thickness_factor: f32,
@@ -160,7 +159,7 @@ pub struct Volume {
     pub attenuation_color: Option<[f32; 3]>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TextureInfo {
     pub index: Whole,
@@ -172,14 +171,14 @@ pub struct TextureInfo {
     pub extensions: TextureInfoExtensions,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct TextureInfoExtensions {
     #[serde(rename = "KHR_texture_transform")]
     pub transform: TextureTransform,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct TextureTransform {
     pub offset: [f32; 2],

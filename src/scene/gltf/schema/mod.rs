@@ -6,7 +6,7 @@ pub mod material;
 use std::collections::BTreeMap;
 
 pub use json::{List, Object, Whole};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::scene::animation::Interpolation;
 
@@ -194,26 +194,26 @@ pub struct Skin {
     pub inverse_bind_matrices: Option<Whole>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 pub struct Camera {
     pub name: Option<String>,
     pub perspective: Option<Perspective>,
     pub orthographic: Option<Orthographic>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 pub struct Perspective {
     pub yfov: f32,
     pub znear: f32,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 pub struct Orthographic {
     pub ymag: f32,
     pub znear: f32,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 pub struct Light {
     pub name: Option<String>,
     #[serde(rename = "type")]
@@ -225,7 +225,7 @@ pub struct Light {
     pub spot: Spot,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Spot {
     pub inner_cone_angle: f32,
@@ -250,6 +250,19 @@ pub struct Channel {
 pub struct Target {
     pub node: Option<Whole>,
     pub path: String,
+    #[serde(default)]
+    pub extensions: TargetExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub struct TargetExtensions {
+    #[serde(rename = "KHR_animation_pointer")]
+    pub pointer: Option<Pointer>,
+}
+
+#[derive(Deserialize)]
+pub struct Pointer {
+    pub pointer: String,
 }
 
 #[derive(Deserialize)]
