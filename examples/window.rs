@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use alizarin::glam::{Affine3A, UVec2, Vec2, Vec3};
 use alizarin::scene::{Material, Mesh, Scene};
-use alizarin::{Options, Renderer};
+use alizarin::{Error, Options, Renderer};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
@@ -23,7 +23,11 @@ impl ApplicationHandler for App {
         let Some((renderer, window)) = &mut self.1 else { return };
         match event {
             WindowEvent::Resized(size) => renderer.resize(UVec2::new(size.width, size.height)).expect("a valid size"),
-            WindowEvent::RedrawRequested => renderer.render(&self.0).expect("a frame"),
+            WindowEvent::RedrawRequested => match renderer.render(&self.0) {
+                // The next frame makes a new device.
+                Err(lost @ Error::DeviceLost { .. }) => eprintln!("{lost}"),
+                drawn => drawn.expect("a frame"),
+            },
             WindowEvent::CloseRequested => events.exit(),
             _ => {}
         }

@@ -7,13 +7,13 @@ pub enum Error {
     /// Vulkan is missing, or no device can run the renderer. The text says what to do.
     #[error("{0}")]
     NoDevice(String),
-    /// The device or the host ran out of memory.
+    /// The device or the host ran out of memory. A frame that fails so frees all that it can, and the next starts over.
     #[error("out of GPU memory while making {0}; try a smaller picture or scene")]
     OutOfMemory(String),
-    /// The driver gave up on the device. A new renderer may work.
-    #[error("the GPU was lost; the last pass submitted was `{last_pass}`")]
+    /// The driver gave up on the device. Once a frame has failed so, the next one makes a new device.
+    #[error("the GPU was lost; the last pass that it began was `{last_pass}`")]
     DeviceLost {
-        /// The last pass that was sent to it.
+        /// The last pass that it began.
         last_pass: String,
     },
     /// Any other failure of the driver.

@@ -35,12 +35,12 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Has `fill` write a draft of the same extension, which takes the file's place only if all goes well.
-pub fn replace(path: &Path, fill: impl FnOnce(&NamedTempFile) -> Result<()>) -> Result<()> {
+pub fn replace<T>(path: &Path, fill: impl FnOnce(&NamedTempFile) -> Result<T>) -> Result<T> {
     let (draft, target) = draft_for(path)?;
-    fill(&draft)?;
+    let filled = fill(&draft)?;
     draft.as_file().sync_all()?;
     draft.persist(target).map_err(|failure| failure.error)?;
-    Ok(())
+    Ok(filled)
 }
 
 /// Fails if a small file could not be written here, so that long work is not done in vain.
@@ -62,7 +62,7 @@ pub fn create_folder(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))
 }
 
-fn is_stream(path: &Path) -> bool {
+pub fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ash::vk::{self, AccelerationStructureTypeKHR as Level, BuildAccelerationStructureFlagsKHR as BuildFlags};
 
 use super::buffer::ALIGNMENT;
-use super::{Access, Buffer, Commands, Gpu, Making, Memory};
+use super::{Access, Buffer, Commands, Gpu, Making, Memory, work};
 use crate::error::Result;
 
 /// Indexed triangles in device memory. The caller declares that memory's use as [`Access::BUILD_INPUT`].
@@ -198,6 +198,7 @@ impl Commands {
     }
 
     fn build(&mut self, build: &Build, earlier: Option<AccelerationStructure>) -> Result<AccelerationStructure> {
+        self.make_room(u64::from(build.count) * work::BUILT_PRIMITIVE)?;
         let gpu = self.gpu.clone();
         let structures = &gpu.ray_tracing().structures;
         // A top level has room to grow, so that a crowd's comings and goings allocate nothing.

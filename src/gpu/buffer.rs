@@ -12,11 +12,14 @@ use crate::error::Result;
 /// Enough for every use of an address on every device: scratch space, shader tables and uniforms.
 pub(super) const ALIGNMENT: u64 = 256;
 
+/// The allocator gives only coherent memory to map, so nothing is ever flushed.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Memory {
     Device,
+    /// For the host to write. It is the device's own where that can be mapped.
     Upload,
-    Readback,
+    /// For the host to read, or to write in bulk.
+    Host,
 }
 
 /// A buffer that serves any purpose.
@@ -47,7 +50,7 @@ impl Buffer {
         let location = match memory {
             Memory::Device => MemoryLocation::GpuOnly,
             Memory::Upload => MemoryLocation::CpuToGpu,
-            Memory::Readback => MemoryLocation::GpuToCpu,
+            Memory::Host => MemoryLocation::GpuToCpu,
         };
         let device = &gpu.device;
         // SAFETY: the memory is allocated to the buffer's own requirements, and bound once.
@@ -79,7 +82,7 @@ impl Buffer {
         self.size
     }
 
-    /// The bytes of an upload or readback buffer.
+    /// The bytes of an upload or host buffer.
     pub(super) fn mapped(&mut self) -> &mut [u8] {
         self.allocation.as_mut().and_then(Allocation::mapped_slice_mut).expect("only host-visible buffers are mapped")
     }

@@ -6,7 +6,7 @@ use ash::vk::{self, DescriptorType};
 
 use super::pipeline::PUSH_CONSTANT_BYTES;
 use super::{AccelerationStructure, Access, BindingKind, Buffer, Commands, Gpu, Image, Making, Pipeline};
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 const SETS_PER_POOL: u32 = 64;
 const DESCRIPTORS_PER_SET: u32 = 32;
@@ -113,9 +113,22 @@ impl Drop for DescriptorPools {
     }
 }
 
+/// A pipeline with its resources and constants, ready to run in this frame.
+pub struct Bound<'a> {
+    pub(super) pipeline: &'a Pipeline,
+    set: vk::DescriptorSet,
+    constants: &'a [u8],
+}
+
 impl Commands {
-    /// Binds a pipeline with one fitting resource for each of its bindings, and declares their uses.
-    pub fn bind(&mut self, pipeline: &Pipeline, resources: &[Resource], constants: &[u8]) -> Result<()> {
+    /// Gives a pipeline one fitting resource for each of its bindings, and declares their uses.
+    pub fn bind<'a>(
+        &mut self,
+        pipeline: &'a Pipeline,
+        resources: &[Resource],
+        constants: &'a [u8],
+    ) -> Result<Bound<'a>> {
+        self.check_ranges(pipeline, resources)?;
         assert!(constants.len() <= PUSH_CONSTANT_BYTES as usize, "push constants must fit every device");
         let set = self.slots[0].descriptors.allocate(pipeline.set_layout).making("a descriptor set")?;
         for (binding, resource) in pipeline.interface.bindings.iter().zip(resources) {
@@ -149,7 +162,29 @@ impl Commands {
                 }
             }
         }
-        let (device, commands, point) = (&self.gpu.device, self.slots[0].buffer, pipeline.kind.bind_point());
+        Ok(Bound { pipeline, set, constants })
+    }
+
+    fn check_ranges(&self, pipeline: &Pipeline, resources: &[Resource]) -> Result<()> {
+        let most = u64::from(self.gpu.adapter.properties.limits.max_storage_buffer_range);
+        let mut bound = pipeline.interface.bindings.iter().zip(resources);
+        match bound.find(|(_, resource)| matches!(resource, Resource::Buffer(buffer) if buffer.size() > most)) {
+            None => Ok(()),
+            Some((binding, _)) => Err(Error::InvalidScene {
+                object: "the scene".into(),
+                cause: format!("its `{}` need more than the {} MiB that this GPU can bind", binding.name, most >> 20),
+            }),
+        }
+    }
+
+    /// Records what must come just before a draw or a dispatch of this much work, and returns the buffer for that.
+    pub(super) fn prepare(
+        &mut self,
+        &Bound { pipeline, set, constants }: &Bound,
+        work: u64,
+    ) -> Result<vk::CommandBuffer> {
+        self.make_room(work)?;
+        let (commands, device, point) = (self.flush_barriers(), &self.gpu.device, pipeline.kind.bind_point());
         // SAFETY: the sets and the constants follow the pipeline's layout.
         unsafe {
             device.cmd_bind_pipeline(commands, point, pipeline.raw);
@@ -158,6 +193,6 @@ impl Commands {
                 device.cmd_push_constants(commands, pipeline.layout, vk::ShaderStageFlags::ALL, 0, constants);
             }
         }
-        Ok(())
+        Ok(commands)
     }
 }

@@ -1,11 +1,12 @@
-//! Running the bound pipeline: dispatches, ray launches and draws.
+//! Running a bound pipeline: dispatches, ray launches and draws.
 
 use std::ops::Range;
 
 use ash::vk;
 use glam::UVec2;
 
-use super::{Access, Buffer, Commands, Image, Pipeline};
+use super::{Access, Bound, Buffer, Commands, Image, work};
+use crate::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Cull {
@@ -33,6 +34,12 @@ pub struct Draw<'a> {
     pub scissor: Option<[UVec2; 2]>,
 }
 
+impl Draw<'_> {
+    pub fn triangles(&self) -> u64 {
+        self.indices.len() as u64 / 3 * self.instances.len() as u64
+    }
+}
+
 fn rectangle(min: UVec2, max: UVec2) -> vk::Rect2D {
     let size = max.saturating_sub(min);
     vk::Rect2D {
@@ -42,47 +49,49 @@ fn rectangle(min: UVec2, max: UVec2) -> vk::Rect2D {
 }
 
 impl Commands {
-    /// Runs the bound compute or ray-tracing pipeline at least once for each element of `extent`.
-    pub fn dispatch(&mut self, pipeline: &Pipeline, extent: UVec2) {
-        let commands = self.flush_barriers();
-        let [width, height, _] = pipeline.interface.workgroup;
-        // SAFETY: `bind` has bound this pipeline and all that it uses.
-        unsafe {
-            match pipeline.shader_regions() {
-                Some([generate, miss, hit]) => {
-                    let (pipelines, callable) = (&self.gpu.ray_tracing().pipelines, Default::default());
-                    pipelines.cmd_trace_rays(commands, &generate, &miss, &hit, &callable, extent.x, extent.y, 1);
-                }
-                None => self.gpu.device.cmd_dispatch(commands, extent.x.div_ceil(width), extent.y.div_ceil(height), 1),
-            }
+    /// Runs a compute or ray-tracing pipeline at least once for each element of `extent`, each of which costs `cost`.
+    pub fn dispatch(&mut self, bound: &Bound, extent: UVec2, cost: u64) -> Result<()> {
+        if let Some([generate, miss, hit]) = bound.pipeline.shader_regions() {
+            // A launch cannot start at a later row, but a device with these is fast enough for the largest picture.
+            let commands = self.prepare(bound, extent.as_u64vec2().element_product() * cost)?;
+            let (pipelines, callable) = (&self.gpu.ray_tracing().pipelines, Default::default());
+            // SAFETY: `prepare` has bound this pipeline and all that it uses.
+            unsafe { pipelines.cmd_trace_rays(commands, &generate, &miss, &hit, &callable, extent.x, extent.y, 1) };
+            return Ok(());
         }
+        let [width, height, _] = bound.pipeline.interface.workgroup;
+        let groups = UVec2::new(extent.x.div_ceil(width), extent.y.div_ceil(height));
+        let row_cost = (u64::from(extent.x) * u64::from(height) * cost).max(1);
+        // A plain pass stays whole, since it may ask how many workgroups there are.
+        let band = if cost > work::THREAD { self.gpu.most_in_a_submission(row_cost) as u32 } else { groups.y }.max(1);
+        for first in (0..groups.y.max(1)).step_by(band as usize) {
+            let rows = band.min(groups.y - first);
+            let commands = self.prepare(bound, u64::from(rows) * row_cost)?;
+            // SAFETY: `prepare` has bound this pipeline, which allows a base, and all that it uses.
+            unsafe { self.gpu.device.cmd_dispatch_base(commands, 0, first, 0, groups.x, rows, 1) };
+        }
+        Ok(())
     }
 
     /// The same, with the size that lies at `offset`: in threads for a ray-tracing pipeline, and else in workgroups.
     /// The buffer's use as [`Access::DISPATCH_SIZE`] must have been declared.
-    pub fn dispatch_indirect(&mut self, pipeline: &Pipeline, sizes: &Buffer, offset: u64) {
-        let commands = self.flush_barriers();
-        // SAFETY: `bind` has bound this pipeline and all that it uses, and the size is within the device's limits.
+    pub fn dispatch_indirect(&mut self, bound: &Bound, sizes: &Buffer, offset: u64, most_work: u64) -> Result<()> {
+        let commands = self.prepare(bound, most_work)?;
+        // SAFETY: `prepare` has bound this pipeline and all that it uses, and the size is within the device's limits.
         unsafe {
-            match pipeline.shader_regions() {
+            match bound.pipeline.shader_regions() {
                 Some([generate, miss, hit]) => {
-                    let (pipelines, address) = (self.gpu.ray_tracing().pipelines.fp(), sizes.address() + offset);
-                    (pipelines.cmd_trace_rays_indirect_khr)(
-                        commands,
-                        &generate,
-                        &miss,
-                        &hit,
-                        &Default::default(),
-                        address,
-                    );
+                    let trace = self.gpu.ray_tracing().pipelines.fp().cmd_trace_rays_indirect_khr;
+                    trace(commands, &generate, &miss, &hit, &Default::default(), sizes.address() + offset);
                 }
                 None => self.gpu.device.cmd_dispatch_indirect(commands, sizes.raw, offset),
             }
         }
+        Ok(())
     }
 
-    /// Draws with the bound raster pipeline.
-    pub fn draw(&mut self, target: &Attachments, draws: &[Draw]) {
+    /// Draws with a raster pipeline.
+    pub fn draw(&mut self, bound: &Bound, target: &Attachments, draws: &[Draw]) -> Result<()> {
         let load = if target.clear { vk::AttachmentLoadOp::CLEAR } else { vk::AttachmentLoadOp::LOAD };
         let mut attach = |image: &Image, access: Access| {
             self.use_image(image, access);
@@ -96,10 +105,11 @@ impl Commands {
             info = info.depth_attachment(depth);
         }
         draws.iter().for_each(|draw| self.use_buffer(draw.index_buffer, Access::INDICES));
-        let (commands, device) = (self.flush_barriers(), &self.gpu.device);
+        let triangles: u64 = draws.iter().map(Draw::triangles).sum();
+        let (commands, device) = (self.prepare(bound, triangles * work::THREAD)?, &self.gpu.device);
         let viewport =
             vk::Viewport::default().width(target.extent.x as f32).height(target.extent.y as f32).max_depth(1.0);
-        // SAFETY: `bind` has bound a pipeline for these formats, and each draw stays inside the target.
+        // SAFETY: `prepare` has bound a pipeline for these formats, and each draw stays inside the target.
         unsafe {
             device.cmd_begin_rendering(commands, &info);
             device.cmd_set_viewport(commands, 0, &[viewport]);
@@ -130,5 +140,6 @@ impl Commands {
             }
             device.cmd_end_rendering(commands);
         }
+        Ok(())
     }
 }

@@ -74,7 +74,7 @@ impl ExternalImage {
 }
 
 impl Commands {
-    pub fn copy_out(&mut self, picture: &Image, target: ExternalImage) {
+    pub fn copy_out(&mut self, picture: &Image, target: &ExternalImage) {
         self.copy_to_foreign(picture, (target.raw, target.extent), &Tracker::external(), Access::EXTERNAL);
     }
 

@@ -6,6 +6,7 @@
 mod acceleration;
 mod adapter;
 mod bindless;
+mod breadcrumbs;
 mod buffer;
 mod commands;
 mod descriptors;
@@ -18,16 +19,18 @@ mod instance;
 mod pipeline;
 mod reflect;
 mod shader;
+mod staging;
 mod swapchain;
 mod sync;
 mod transfer;
+mod watchdog;
 
 pub use acceleration::{AccelerationStructure, PendingCompaction, TopLevelInstance, Triangles};
 pub use adapter::{DeviceInfo, DeviceKind};
 pub use bindless::{BoundTexture, sampler_index};
 pub use buffer::{Buffer, Memory};
 pub use commands::{Commands, FRAMES_IN_FLIGHT};
-pub use descriptors::Resource;
+pub use descriptors::{Bound, Resource};
 pub use device::{Gpu, GpuRequest};
 pub use draw::{Attachments, Cull, Draw};
 pub use encoding::{Encoding, Presentation};
@@ -39,6 +42,7 @@ pub use reflect::{Binding, BindingKind, StructLayout};
 pub use shader::{CallersShader, Members, Shader, ShaderStruct, shaders, shared};
 pub use swapchain::{Surface, Swapchain, Window};
 pub use sync::{Access, Tracker};
+pub use watchdog::work;
 
 use ash::vk;
 

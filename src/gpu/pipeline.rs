@@ -113,7 +113,10 @@ impl Pipeline {
         let stages: Vec<_> = kind.stages().iter().map(stage).collect();
         pipeline.raw = match kind {
             PipelineKind::Compute => {
-                let info = vk::ComputePipelineCreateInfo::default().stage(stages[0]).layout(pipeline.layout);
+                let info = vk::ComputePipelineCreateInfo::default()
+                    .flags(vk::PipelineCreateFlags::DISPATCH_BASE)
+                    .stage(stages[0])
+                    .layout(pipeline.layout);
                 // SAFETY: the layout was made from this module's own interface.
                 unsafe { gpu.device.create_compute_pipelines(gpu.pipeline_cache, &[info], None) }
             }

@@ -37,6 +37,8 @@ pub struct Interface {
     pub constants: Option<StructLayout>,
     /// Every struct with an explicit layout, by name.
     pub structs: Vec<(String, StructLayout)>,
+    /// Whether it has a specialization constant.
+    pub is_specialized: bool,
     pub(super) workgroup: [u32; 3],
 }
 
@@ -49,6 +51,8 @@ impl Interface {
                 self.workgroup = [x, y, z].map(|side| literal(side).unwrap_or(1));
             }
         }
+        let is_constant = |operand: &Operand| *operand == Operand::Decoration(Decoration::SpecId);
+        self.is_specialized |= module.annotations.iter().any(|annotation| annotation.operands.iter().any(is_constant));
         for (&id, instruction) in &index.globals {
             match (instruction.class.opcode, instruction.operands.first()) {
                 (Op::TypeStruct, _) => {

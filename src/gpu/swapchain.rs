@@ -118,12 +118,11 @@ impl Swapchain {
     /// Submits the frame and shows `picture`, if the window can take it now. [`Commands::next_frame`] must follow.
     pub fn present(&mut self, commands: &mut Commands, picture: &Image, how: Presentation) -> Result<()> {
         // Only the copy waits for the display, so no pass's time holds a wait for vsync.
-        commands.submit_frame()?;
+        commands.submit_part()?;
         let index = match self.acquire(picture.extent(), how) {
             Ok(index) => index,
-            Err(result) => return self.recover(result),
+            Err(result) => return commands.submit_frame().and_then(|()| self.recover(result)),
         };
-        commands.begin_second_part()?;
         let (image, drawn) = self.images[index as usize];
         commands.copy_to_foreign(picture, (image, self.extent), &Tracker::acquired(), Access::PRESENT);
         commands.submit(Some([self.acquired[0], drawn]))?;

@@ -1,71 +1,41 @@
 //! Copies between the host, buffers and images.
 
-use std::sync::Arc;
-
 use ash::vk;
 use bytemuck::Pod;
 use glam::UVec3;
 
-use super::{Access, Buffer, Commands, Gpu, Image, Memory, Tracker};
+use super::{Access, Buffer, Commands, Image, Memory, Tracker, work};
 use crate::error::Result;
 
-const STAGING_BYTES: u64 = 4 << 20;
 /// A load that has staged this much waits for the GPU, so that a large scene is never in memory twice.
 const MOST_STAGED_BYTES: u64 = 128 << 20;
 
-/// Host memory for one frame's uploads.
-pub(super) struct Staging {
-    buffer: Buffer,
-    used: u64,
-    /// Bytes that did not fit, and went through buffers of their own.
-    overflow: u64,
-}
-
-impl Staging {
-    pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        Ok(Self { buffer: Buffer::new(gpu, "staging", STAGING_BYTES, Memory::Upload)?, used: 0, overflow: 0 })
-    }
-
-    pub fn reset(&mut self) {
-        (self.used, self.overflow) = (0, 0);
-    }
-}
-
 impl Commands {
-    /// Puts bytes where a copy recorded next can read them.
     fn stage(&mut self, bytes: &[u8]) -> Result<(vk::Buffer, u64)> {
-        let size = bytes.len() as u64;
-        let staging = &mut self.slots[0].staging;
-        let offset = staging.used.next_multiple_of(16);
-        if offset + size <= STAGING_BYTES {
-            staging.buffer.mapped()[offset as usize..][..bytes.len()].copy_from_slice(bytes);
-            staging.used = offset + size;
-            return Ok((staging.buffer.raw, offset));
-        }
-        staging.overflow += size;
-        let mut buffer = Buffer::new(&self.gpu, "large upload", size, Memory::Upload)?;
-        buffer.mapped()[..bytes.len()].copy_from_slice(bytes);
-        // Dropping only retires it: it lives until this submission has finished.
-        Ok((buffer.raw, 0))
+        self.make_room(bytes.len() as u64 / work::COPIED_BYTES_A_THREAD)?;
+        self.slots[0].staging.stage(&self.gpu, bytes)
     }
 
     /// Call between the items of a load: it waits for the GPU when much is staged.
     pub fn limit_staging(&mut self) -> Result<()> {
-        if self.slots[0].staging.overflow > MOST_STAGED_BYTES { self.finish() } else { Ok(()) }
+        if self.slots[0].staging.bytes > MOST_STAGED_BYTES { self.finish() } else { Ok(()) }
     }
 
     /// Writes values to a buffer, from a byte offset.
     pub fn upload<T: Pod>(&mut self, buffer: &Buffer, offset: u64, values: &[T]) -> Result<()> {
         let size = size_of_val(values) as u64;
         assert!(offset + size <= buffer.size(), "an upload must fit its buffer");
-        if size > 0 {
-            let (source, src_offset) = self.stage(bytemuck::cast_slice(values))?;
-            self.use_buffer(buffer, Access::COPY_TO);
-            let commands = self.flush_barriers();
-            let region = vk::BufferCopy { src_offset, dst_offset: offset, size };
-            // SAFETY: both ranges lie inside their buffers.
-            unsafe { self.gpu.device.cmd_copy_buffer(commands, source, buffer.raw, &[region]) };
+        if size == 0 {
+            // The barriers of one call do not chain, so a use that was declared for this copy cannot join the next.
+            self.flush_barriers();
+            return Ok(());
         }
+        let (source, src_offset) = self.stage(bytemuck::cast_slice(values))?;
+        self.use_buffer(buffer, Access::COPY_TO);
+        let commands = self.flush_barriers();
+        let region = vk::BufferCopy { src_offset, dst_offset: offset, size };
+        // SAFETY: both ranges lie inside their buffers.
+        unsafe { self.gpu.device.cmd_copy_buffer(commands, source, buffer.raw, &[region]) };
         Ok(())
     }
 
@@ -168,7 +138,7 @@ impl Commands {
         size: u64,
         copy: impl FnOnce(&ash::Device, vk::CommandBuffer, vk::Buffer),
     ) -> Result<Vec<T>> {
-        let mut target = Buffer::new(&self.gpu, "readback", size, Memory::Readback)?;
+        let mut target = Buffer::new(&self.gpu, "a capture", size, Memory::Host)?;
         self.use_buffer(&target, Access::COPY_TO);
         let commands = self.flush_barriers();
         copy(&self.gpu.device, commands, target.raw);

@@ -50,6 +50,8 @@ pub(super) struct Images {
     entries: HashMap<(&'static str, u64), Entry>,
     last_written: HashMap<&'static str, u64>,
     frame: u64,
+    /// Whether released images may still hold their memory.
+    has_released: bool,
 }
 
 impl Images {
@@ -83,6 +85,10 @@ impl Images {
         self.last_written.clear();
     }
 
+    pub fn release(&mut self) {
+        *self = Self { has_released: self.has_released || !self.entries.is_empty(), ..Self::default() };
+    }
+
     pub fn end_frame(&mut self) {
         self.frame += 1;
         self.entries.retain(|_, entry| entry.last_used + IDLE_FRAMES > self.frame);
@@ -95,6 +101,11 @@ impl Images {
         format: Format,
         size: Size,
     ) -> Result<Arc<Image>> {
+        commands.check()?;
+        if std::mem::take(&mut self.has_released) {
+            // Or a resize would need memory for both sizes.
+            commands.finish()?;
+        }
         let fits = |image: &Arc<Image>| image.format() == format && image.extent().cmpge(size.capacity).all();
         let kept = self.entries.remove(&key).map(|entry| entry.image).filter(fits);
         let is_new = kept.is_none();

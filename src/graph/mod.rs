@@ -16,7 +16,7 @@ pub use images::{History, Size};
 pub use pass::{Bundle, Pass};
 pub use work_list::WorkList;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::gpu::{Commands, FRAMES_IN_FLIGHT, Format, Gpu, Image, Presentation, Shader, Swapchain};
 use crate::profile::{PassTiming, Profiler};
 
@@ -81,7 +81,9 @@ impl Graph {
 
     /// Frees every image, so that the next frame makes them at their new sizes.
     pub fn release_images(&mut self) {
-        (self.images, self.callers_images, self.work_list) = Default::default();
+        self.images.release();
+        self.callers_images.release();
+        self.work_list = None;
     }
 
     /// Times `record` as one mark, with its passes nested inside.
@@ -111,27 +113,19 @@ impl Graph {
             Some((swapchain, picture, how)) => swapchain.present(&mut self.commands, picture, how),
             None => self.commands.submit_frame(),
         };
-        let timestamps = self.commands.next_frame().map_err(|error| self.explain(error))?;
+        let timestamps = self.commands.next_frame()?;
         self.profiler.end_frame(submitted_at, &timestamps, FRAMES_IN_FLIGHT);
         self.images.end_frame();
         self.callers_images.end_frame();
         self.pipelines.reload_if_changed();
-        shown.map_err(|error| self.explain(error))
+        shown
     }
 
     /// Waits for the last frame, and takes its timings now instead of at the end of the next.
     pub fn collect_timings(&mut self) -> Result<()> {
-        let timestamps = self.commands.last_timestamps().map_err(|error| self.explain(error))?;
+        let timestamps = self.commands.last_timestamps()?;
         self.profiler.finish_frame(&timestamps);
         Ok(())
-    }
-
-    /// Adds what the graph knows to an error.
-    pub fn explain(&self, error: Error) -> Error {
-        match error {
-            Error::DeviceLost { .. } => Error::DeviceLost { last_pass: self.profiler.last_pass().into() },
-            other => other,
-        }
     }
 
     pub fn timings(&self) -> &[PassTiming] {

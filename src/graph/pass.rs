@@ -9,8 +9,8 @@ use super::{Graph, History, WorkList};
 use crate::error::{Error, Result};
 use crate::gpu::shared::{FEATURE_RAYS, WorkHeader};
 use crate::gpu::{
-    Access, Attachments, Binding, BindingKind, Blend, Draw, Members, Pipeline, PipelineKind, Resource, Shader,
-    ShaderStruct, StructLayout, Tracker,
+    Access, Attachments, Binding, BindingKind, Blend, Bound, Commands, Draw, Members, Pipeline, PipelineKind, Resource,
+    Shader, ShaderStruct, StructLayout, Tracker, work,
 };
 
 /// Resources that many passes take together, such as the scene's tables. A shader uses those that it needs.
@@ -94,18 +94,18 @@ impl<'a> Pass<'a> {
 
     /// Runs the shader once for each element of `extent`.
     pub fn dispatch(self, extent: UVec2) -> Result<()> {
-        let kind = self.kind();
+        let (kind, cost) = (self.kind(), self.cost());
         let unit = if self.traces() { "tracing-threads" } else { "threads" };
         self.run(
             kind,
             || format!("dispatches=1 {unit}={}", extent.as_u64vec2().element_product()),
-            |graph, pipeline| graph.commands.dispatch(pipeline, extent),
+            |commands, bound| commands.dispatch(bound, extent, cost),
         )
     }
 
     /// Runs the shader once for each item of a list, which it reads as `work`.
     pub fn dispatch_over(self, list: &'a WorkList) -> Result<()> {
-        let kind = self.kind();
+        let (kind, most_work) = (self.kind(), u64::from(list.capacity) * self.cost());
         let offset = match kind {
             PipelineKind::RayTracing => offset_of!(WorkHeader, threads),
             _ => offset_of!(WorkHeader, groups),
@@ -114,12 +114,16 @@ impl<'a> Pass<'a> {
         self.read("work", list).run(
             kind,
             || "dispatches=1".into(),
-            |graph, pipeline| graph.commands.dispatch_indirect(pipeline, &list.buffer, offset as u64),
+            |commands, bound| commands.dispatch_indirect(bound, &list.buffer, offset as u64, most_work),
         )
     }
 
     fn traces(&self) -> bool {
         self.has_feature(FEATURE_RAYS) && self.shader.modules.iter().any(|(kind, _)| *kind == "rays")
+    }
+
+    fn cost(&self) -> u64 {
+        if self.traces() { work::TRACING_THREAD } else { work::THREAD }
     }
 
     fn kind(&self) -> PipelineKind {
@@ -128,19 +132,18 @@ impl<'a> Pass<'a> {
 
     pub fn draw(self, target: &Attachments, blend: Blend, draws: &[Draw]) -> Result<()> {
         let kind = PipelineKind::Raster { color: target.color.format(), has_depth: target.depth.is_some(), blend };
-        let triangles = draws.iter().map(|draw| (draw.indices.len() / 3 * draw.instances.len()) as u64);
-        let counts = || format!("draws={} triangles={}", draws.len(), triangles.sum::<u64>());
-        self.run(kind, counts, |graph, _| graph.commands.draw(target, draws))
+        let counts = || format!("draws={} triangles={}", draws.len(), draws.iter().map(Draw::triangles).sum::<u64>());
+        self.run(kind, counts, |commands, bound| commands.draw(bound, target, draws))
     }
 
     fn run(
         self,
         kind: PipelineKind,
         detail: impl FnOnce() -> String,
-        launch: impl FnOnce(&mut Graph, &Pipeline),
+        launch: impl FnOnce(&mut Commands, &Bound) -> Result<()>,
     ) -> Result<()> {
         let Self { graph, label, shader, inputs, by_address, constants: (constants, members), features } = self;
-        let pipeline: Arc<Pipeline> = graph.pipelines.get(graph.commands.gpu(), shader, kind, features)?;
+        let pipeline: Arc<Pipeline> = graph.pipelines.get(&mut graph.commands, shader, kind, features)?;
         let refuse = |cause| Error::Shader { shader: shader.name.into(), cause };
         let resources: Result<Vec<_>, _> =
             pipeline.interface.bindings.iter().map(|binding| find(binding, &inputs)).collect();
@@ -154,9 +157,8 @@ impl<'a> Pass<'a> {
             for (memory, writes) in by_address {
                 graph.commands.use_memory(memory, Access::shader(kind, writes));
             }
-            graph.commands.bind(&pipeline, &resources, &constants)?;
-            launch(graph, &pipeline);
-            Ok(())
+            let bound = graph.commands.bind(&pipeline, &resources, &constants)?;
+            launch(&mut graph.commands, &bound)
         })
     }
 }

@@ -8,11 +8,11 @@ use std::time::SystemTime;
 use super::pass::check_layout;
 use crate::error::{Error, Result};
 use crate::gpu::shared::LAYOUTS;
-use crate::gpu::{Gpu, Pipeline, PipelineKind, Shader};
+use crate::gpu::{Commands, Pipeline, PipelineKind, Shader};
 
 pub(super) struct Pipelines {
-    /// By the shader's address, since callers' names may clash.
-    made: HashMap<(usize, PipelineKind, u32), Arc<Pipeline>>,
+    /// By the shader's address, since callers' names may clash, and by the features if it reads them.
+    made: HashMap<(usize, PipelineKind, Option<u32>), Arc<Pipeline>>,
     /// A folder whose SPIR-V replaces the embedded one, and when it last changed.
     development: Option<(PathBuf, Option<SystemTime>)>,
 }
@@ -27,25 +27,27 @@ impl Pipelines {
 
     pub fn get(
         &mut self,
-        gpu: &Arc<Gpu>,
+        commands: &mut Commands,
         shader: &'static Shader,
         kind: PipelineKind,
         features: u32,
     ) -> Result<Arc<Pipeline>> {
-        let key = (std::ptr::from_ref(shader).addr(), kind, features);
-        if let Some(pipeline) = self.made.get(&key) {
+        let key = |features| (std::ptr::from_ref(shader).addr(), kind, features);
+        if let Some(pipeline) = self.made.get(&key(Some(features))).or_else(|| self.made.get(&key(None))) {
             return Ok(pipeline.clone());
         }
+        // The GPU need not wait for the compiler.
+        commands.submit_part()?;
         puffin::profile_scope!("make pipeline", shader.name);
         let refuse = |cause| Error::Shader { shader: shader.name.into(), cause };
         let modules: Result<Vec<_>, _> = kind.modules().iter().map(|module| self.load(shader, module)).collect();
-        let pipeline = Arc::new(Pipeline::new(gpu, shader.name, kind, &modules.map_err(refuse)?, features)?);
+        let pipeline = Arc::new(Pipeline::new(commands.gpu(), shader.name, kind, &modules.map_err(refuse)?, features)?);
         for (name, layout) in pipeline.interface.structs.iter().filter(|_| shader.is_built_in) {
             if let Some((_, members)) = LAYOUTS.iter().find(|(shared, _)| shared == name) {
                 check_layout(name, layout, members).map_err(refuse)?;
             }
         }
-        self.made.insert(key, pipeline.clone());
+        self.made.insert(key(pipeline.interface.is_specialized.then_some(features)), pipeline.clone());
         Ok(pipeline)
     }
 

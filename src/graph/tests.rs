@@ -11,7 +11,8 @@ pub fn with_graph(allow_ray_tracing: bool, test: impl FnOnce(&mut Graph)) {
     let validation = Validation::default();
     let request = GpuRequest { allow_ray_tracing, ..GpuRequest::default() };
     let mut graph = Graph::new(&Gpu::new(Instance::new(None, Some(&validation)).unwrap(), &request).unwrap()).unwrap();
-    assert_eq!(graph.gpu().traces_rays(), allow_ray_tracing, "the tests need a device with ray-tracing pipelines");
+    let expected = allow_ray_tracing && imitation::expects_ray_tracing();
+    assert_eq!(graph.gpu().traces_rays(), expected, "the tests need a device with ray-tracing pipelines");
     test(&mut graph);
     drop(graph);
     assert_eq!(validation.messages(), [""; 0]);

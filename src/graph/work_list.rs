@@ -12,7 +12,7 @@ use crate::gpu::{Buffer, Commands, Resource};
 #[derive(Clone)]
 pub struct WorkList {
     pub(super) buffer: Arc<Buffer>,
-    capacity: u32,
+    pub(super) capacity: u32,
 }
 
 impl WorkList {

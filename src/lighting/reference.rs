@@ -7,17 +7,15 @@ use glam::UVec2;
 use super::Stage;
 use crate::error::Result;
 use crate::gpu::shared::ReferenceConstants;
-use crate::gpu::{Format, Image, shaders};
+use crate::gpu::{Format, Image, shaders, work};
 use crate::graph::Graph;
-
-/// Paths in one submission, few enough that no driver's watchdog loses patience.
-const BAND_PIXELS: u32 = 1 << 18;
 
 /// Adds one sample to each pixel's mean. The frame's `history_length` says how many it holds already.
 pub fn path_trace(graph: &mut Graph, stage: &Stage) -> Result<Arc<Image>> {
     let mean = graph.image("path-traced mean", Format::Rgba32Float, stage.world)?;
     let extent = stage.world.extent;
-    let row_count = (BAND_PIXELS / extent.x).clamp(1, extent.y);
+    // Each band is a submission, short enough for any driver's watchdog.
+    let row_count = (graph.gpu().most_in_a_submission(work::PATH) as u32 / extent.x).clamp(1, extent.y);
     for first_row in (0..extent.y).step_by(row_count as usize) {
         if first_row > 0 {
             graph.commands.finish()?;

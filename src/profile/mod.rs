@@ -62,12 +62,6 @@ impl Profiler {
         }
     }
 
-    /// The newest mark that had work on the GPU.
-    pub fn last_pass(&self) -> &'static str {
-        let mut marks = self.in_flight.iter().flat_map(|(marks, _)| marks).chain(&self.recording);
-        marks.rfind(|mark| mark.depth > 0).map_or("none", |mark| mark.name)
-    }
-
     /// Ends the frame being recorded. `finished` holds the timestamps of the oldest frame in flight, if it is done.
     pub fn end_frame(&mut self, submitted_at: NanoSecond, finished: &[u64], frames_in_flight: usize) {
         self.in_flight.push_back((std::mem::take(&mut self.recording), submitted_at));

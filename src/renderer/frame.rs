@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{UVec2, Vec2};
 
 use super::finish::{Finisher, Output};
-use super::plugins::{DENOISER, OVERLAY};
+use super::plugins::{DENOISER, OVERLAY, Plugins};
 use super::warnings::Warnings;
 use super::{Mode, Settings};
 use crate::display::{Signal, Ui};
@@ -19,7 +19,7 @@ use crate::graph::{Graph, Size};
 use crate::lighting::{
     self, DebugView, Denoising, GBuffer, LightGrid, RadianceCache, Rasterizer, RawSignals, Stage, Upscaling,
 };
-use crate::plugin::{self, Denoiser, Overlay};
+use crate::plugin::{self, Denoiser};
 use crate::resident::ResidentScene;
 use crate::scene::Scene;
 
@@ -28,7 +28,7 @@ const TAA_FRAMES: u32 = 24;
 /// How many stops the scene's light may drift from the middle of a half float's range before it is moved back.
 const PRE_EXPOSURE_SLACK: f32 = 6.0;
 /// What a `rendersize` of 1 allows.
-const RENDERSIZE_PIXELS: f32 = 1280.0 * 720.0;
+pub const RENDERSIZE_PIXELS: f32 = 1280.0 * 720.0;
 
 /// How one frame is to be drawn.
 pub struct Request<'a> {
@@ -49,8 +49,6 @@ pub struct Stages {
     cache: RadianceCache,
     effects: ResidentEffects,
     pub finisher: Finisher,
-    pub denoiser: Option<Box<dyn Denoiser>>,
-    pub overlay: Option<Box<dyn Overlay>>,
     /// The size of the last frame's finished world.
     extent: UVec2,
     /// The last frame and its settings, unless the history has been reset since.
@@ -66,8 +64,6 @@ impl Stages {
             cache: RadianceCache::new(commands)?,
             effects: ResidentEffects::new(commands)?,
             finisher: Finisher::new(commands)?,
-            denoiser: None,
-            overlay: None,
             extent: UVec2::ZERO,
             previous: None,
         })
@@ -82,6 +78,7 @@ impl Stages {
         graph: &mut Graph,
         scene: &Scene,
         request: &Request,
+        plugins: &mut Plugins,
         warnings: &mut Warnings,
     ) -> Result<Output> {
         let Request { settings, size, finest_stride, .. } = *request;
@@ -107,7 +104,7 @@ impl Stages {
             let world = match settings.mode {
                 Mode::Reference => lighting::path_trace(graph, &stage)?,
                 _ => {
-                    let denoiser = self
+                    let denoiser = plugins
                         .denoiser
                         .as_deref_mut()
                         .filter(|_| settings.mode == Mode::Rtx)
@@ -126,7 +123,7 @@ impl Stages {
             self.previous = Some((frame, settings.clone()));
             Ok((world, frame))
         })?;
-        let overlay = match self.overlay.as_deref_mut() {
+        let overlay = match plugins.overlay.as_deref_mut() {
             Some(overlay) => warnings
                 .optional(OVERLAY, || plugin::draw_overlay(graph, overlay, &frame.view, resolution.crop, size))?,
             None => None,

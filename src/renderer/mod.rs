@@ -1,8 +1,10 @@
 //! The renderer: its device, its settings, and what a caller can ask of it.
 
+mod backend;
 mod finish;
 mod frame;
 mod governor;
+mod limits;
 mod plugins;
 mod settings;
 mod warnings;
@@ -11,26 +13,20 @@ mod window;
 use std::sync::Arc;
 
 use glam::UVec2;
-use half::f16;
 use image::{Rgb32FImage, RgbaImage};
 pub use settings::{Mode, Preset, Settings};
 pub use warnings::{Warning, WarningCode};
 
+use self::backend::{Backend, Destination, Source};
 use self::governor::Governor;
+use self::limits::Limits;
+use self::plugins::Plugins;
 use self::warnings::Warnings;
-use self::window::Presenter;
 use crate::display::{Signal, Ui};
 use crate::error::{Error, Result};
-use crate::gpu::{
-    DeviceInfo, DeviceKind, ExternalDevice, ExternalImage, Format, Gpu, GpuRequest, Instance, Surface, Validation,
-    Window,
-};
-use crate::graph::Graph;
+use crate::gpu::{DeviceInfo, DeviceKind, ExternalDevice, ExternalImage, Instance, Validation, Window};
 use crate::profile::PassTiming;
 use crate::scene::Scene;
-
-/// The most pixels that a picture may have: twice an 8K display's.
-const MOST_PIXELS: u64 = 1 << 26;
 
 /// What is fixed when a renderer is made, and its first settings.
 #[derive(Clone, Debug, Default)]
@@ -69,7 +65,7 @@ pub struct Status<'a> {
     pub passes: &'a [PassTiming],
     /// What the last frame was shown in.
     pub signal: Signal,
-    /// What the last frame was drawn with: the renderer's settings, less whatever the governor gave up.
+    /// What the last frame was drawn with: the renderer's settings, less whatever was given up for speed or memory.
     pub drawn_with: &'a Settings,
     /// What has been amiss so far, each thing once. Each was also logged.
     pub warnings: &'a [Warning],
@@ -84,129 +80,155 @@ pub fn devices() -> Result<Vec<DeviceInfo>> {
 ///
 /// Its passes are puffin scopes, on the calling thread and on a track named `GPU`. To see them, turn puffin's scopes
 /// on and call `puffin::GlobalProfiler::lock().new_frame()` after each frame.
+///
+/// When a frame fails with [`Error::DeviceLost`] or [`Error::OutOfMemory`], render again: the next frame remakes what
+/// it needs from the scene, on a new device if need be, with the same settings and plug-ins.
 pub struct Renderer {
     /// How it draws. Change them freely between frames.
     pub settings: Settings,
     size: UVec2,
-    stages: frame::Stages,
-    output: Option<finish::Output>,
     drawn_with: Settings,
     warnings: Warnings,
-    presenter: Option<Presenter>,
+    plugins: Plugins,
+    /// Only a window has one.
     governor: Option<Governor>,
-    graph: Graph,
+    limits: Limits,
+    /// The last device, and whether it traces with pipelines.
+    device: (DeviceInfo, bool),
+    /// Absent from the loss of a device until the next frame.
+    backend: Option<Backend>,
+    source: Source,
+    options: Options,
 }
 
 impl Renderer {
     /// A renderer with no window, whose pictures are read with [`capture`](Self::capture).
     pub fn offscreen(size: UVec2, options: &Options) -> Result<Self> {
-        Self::new(Instance::new(None, options.validation.as_ref())?, None, size, options)
+        Self::new(Source::Offscreen, size, options)
     }
 
     /// A renderer that presents to a window whose inside has this many pixels.
     pub fn for_window(window: Arc<impl Window + 'static>, size: UVec2, options: &Options) -> Result<Self> {
-        let surface = Surface::new(window, options.validation.as_ref())?;
-        let mut renderer = Self::new(surface.instance.clone(), Some(surface), size, options)?;
-        let gpu = renderer.graph.gpu();
-        if gpu.info().kind == DeviceKind::Software {
-            renderer.warnings.raise(WarningCode::SoftwareDevice, &gpu.info().name, "it draws on the processor");
-        }
-        renderer.governor = Some(Governor::new(gpu.info().kind, gpu.traces_rays()));
-        Ok(renderer)
+        Self::new(Source::Window(window), size, options)
     }
 
     /// A renderer on an engine's own device, for [`render_into`](Self::render_into). [`Options::gpu`] and
-    /// [`Options::validation`] are the engine's business, and are not read.
+    /// [`Options::validation`] are the engine's business, and are not read. So is replacing a lost device, and the
+    /// renderer with it.
     pub fn on_device(device: ExternalDevice, size: UVec2, options: &Options) -> Result<Self> {
-        Self::on_gpu(device.into_gpu(!options.fallback_bvh)?, None, size, options)
+        Self::new(Source::Lent(device.into_gpu(!options.fallback_bvh)?), size, options)
     }
 
-    fn new(instance: Arc<Instance>, surface: Option<Surface>, size: UVec2, options: &Options) -> Result<Self> {
-        let request = GpuRequest {
-            name: options.gpu.as_deref(),
-            allow_ray_tracing: !options.fallback_bvh,
-            surface: surface.as_ref(),
-        };
-        Self::on_gpu(Gpu::new(instance, &request)?, surface, size, options)
-    }
-
-    fn on_gpu(gpu: Arc<Gpu>, surface: Option<Surface>, size: UVec2, options: &Options) -> Result<Self> {
+    fn new(source: Source, size: UVec2, options: &Options) -> Result<Self> {
         options.settings.check()?;
-        if !options.fallback_bvh && !gpu.traces_rays() {
-            log::info!("{} has no ray-tracing pipelines, so rays are traced in compute", gpu.info().name);
-        }
-        let mut graph = Graph::new(&gpu)?;
+        let backend = Backend::new(&source, options)?;
+        let gpu = backend.graph.gpu();
         let mut renderer = Self {
             settings: options.settings.clone(),
             size: UVec2::ZERO,
-            stages: frame::Stages::new(&mut graph.commands)?,
-            output: None,
             drawn_with: options.settings.clone(),
             warnings: Warnings::default(),
-            presenter: surface.map(|surface| Presenter::new(&gpu, surface)),
+            plugins: Plugins::default(),
             governor: None,
-            graph,
+            limits: Limits { largest_side: gpu.largest_image_side(), rendersize: None },
+            device: (gpu.info().clone(), gpu.traces_rays()),
+            backend: Some(backend),
+            source,
+            options: options.clone(),
         };
+        renderer.start_governor();
         renderer.resize(size)?;
         Ok(renderer)
     }
 
+    /// The new one may be another GPU, if the old has gone for good.
+    fn replace_device(&mut self) -> Result<()> {
+        let gpu = self.backend.insert(Backend::new(&self.source, &self.options)?).graph.gpu();
+        (self.device, self.limits.largest_side) = ((gpu.info().clone(), gpu.traces_rays()), gpu.largest_image_side());
+        self.start_governor();
+        Ok(())
+    }
+
+    fn start_governor(&mut self) {
+        let (Source::Window(_), (device, traces_rays)) = (&self.source, &self.device) else { return };
+        if device.kind == DeviceKind::Software {
+            self.warnings.raise(WarningCode::SoftwareDevice, &device.name, "it draws on the processor");
+        }
+        if let Some(earlier) = self.governor.replace(Governor::new(device.kind, *traces_rays)) {
+            self.set_refresh_rate(earlier.refresh_rate);
+        }
+    }
+
     /// Draws one frame. It returns once the frame before this one has finished.
     pub fn render(&mut self, scene: &Scene) -> Result<()> {
-        self.draw(scene, None, None)
+        self.draw(scene, None, Destination::Window)
     }
 
     /// Draws one frame, with an interface over it.
     pub fn render_with_ui(&mut self, scene: &Scene, ui: &Ui) -> Result<()> {
-        self.draw(scene, Some(ui), None)
+        self.draw(scene, Some(ui), Destination::Window)
     }
 
     /// Draws one frame into an engine's own image, scaled to fit.
     pub fn render_into(&mut self, scene: &Scene, target: ExternalImage) -> Result<()> {
-        self.draw(scene, None, Some(target))
+        self.draw(scene, None, Destination::Image(&target))
     }
 
-    fn draw(&mut self, scene: &Scene, ui: Option<&Ui>, target: Option<ExternalImage>) -> Result<()> {
+    /// Draws a frame that is never shown, so that the driver compiles now what this scene and these settings need.
+    /// Call it behind a loading screen for each mode that a player may switch to. The history is reset.
+    pub fn warm_up(&mut self, scene: &Scene) -> Result<()> {
+        self.draw(scene, None, Destination::Nowhere).inspect(|()| self.reset_history())
+    }
+
+    fn draw(&mut self, scene: &Scene, ui: Option<&Ui>, destination: Destination) -> Result<()> {
         self.settings.check()?;
         if self.size.min_element() == 0 {
             return Ok(());
         }
-        let Self { settings, warnings, graph, .. } = self;
-        self.drawn_with = match &mut self.governor {
-            Some(governor) => governor.steer(settings, gpu_ms(graph.timings()), warnings),
-            None => settings.clone(),
-        };
-        if let Some(denoiser) = &self.stages.denoiser {
-            plugins::suit_denoiser(&mut self.drawn_with, &**denoiser);
-            self.drawn_with.check()?;
+        loop {
+            if self.backend.is_none() {
+                self.replace_device()?;
+            }
+            let Err(error) = self.try_to_draw(scene, ui, destination) else { return Ok(()) };
+            self.backend.take_if(|backend| match error {
+                Error::DeviceLost { .. } => true,
+                Error::OutOfMemory(_) => backend.release_memory().is_err(),
+                _ => false,
+            });
+            // A window would rather be blurred than closed, but a picture for a file is never less than was asked.
+            let Self { limits, drawn_with, size, warnings, .. } = self;
+            match (&error, &self.source) {
+                (Error::OutOfMemory(what), Source::Window(_)) if limits.shrink(drawn_with, *size, what, warnings) => {}
+                _ => return Err(error),
+            }
         }
-        let signal = self.presenter.as_mut().map_or(Signal::SDR, |presenter| presenter.signal(settings, warnings));
-        let finest_stride = settings.lighting_stride.min(self.drawn_with.lighting_stride);
-        let request = frame::Request { settings: &self.drawn_with, finest_stride, size: self.size, signal, ui };
-        let recorded = self.stages.record(graph, scene, &request, warnings);
-        if let (Ok(output), Some(target)) = (&recorded, target) {
-            graph.commands.copy_out(&output.encoded, target);
-        }
-        // A frame that failed is still submitted, for the uploads that it had recorded.
-        let window = self.presenter.as_mut().zip(recorded.as_ref().ok());
-        let how = signal.presentation(settings.vsync);
-        let ended = graph.end_frame(window.map(|(window, output)| (&mut window.swapchain, &*output.encoded, how)));
-        self.output = Some(recorded.map_err(|error| self.graph.explain(error)).inspect_err(|_| self.reset_history())?);
-        ended
+    }
+
+    fn try_to_draw(&mut self, scene: &Scene, ui: Option<&Ui>, destination: Destination) -> Result<()> {
+        let Self { settings, drawn_with, warnings, plugins, size, .. } = self;
+        on_backend(&mut self.backend, |backend| {
+            self.limits.check(*size)?;
+            *drawn_with = match &mut self.governor {
+                Some(governor) => governor.steer(settings, gpu_ms(backend.graph.timings()), warnings),
+                None => settings.clone(),
+            };
+            self.limits.apply(drawn_with, *size);
+            if let Some(denoiser) = &plugins.denoiser {
+                plugins::suit_denoiser(drawn_with, &**denoiser);
+                drawn_with.check()?;
+            }
+            let signal = backend.choose_signal(settings, warnings);
+            let finest_stride = settings.lighting_stride.min(drawn_with.lighting_stride);
+            let request = frame::Request { settings: drawn_with, finest_stride, size: *size, signal, ui };
+            backend.draw(scene, &request, destination, plugins, warnings)
+        })
     }
 
     /// Changes the picture's size. While either side is 0, as in a minimised window, frames are skipped.
     pub fn resize(&mut self, size: UVec2) -> Result<()> {
-        // Overscan may add half again.
-        let most = self.graph.gpu().largest_image_side() * 2 / 3;
-        if size.max_element() > most || size.as_u64vec2().element_product() > MOST_PIXELS {
-            let limit = format!("at most {most} pixels a side and {MOST_PIXELS} in all");
-            return Err(Error::InvalidSetting(format!("{}x{} is too large; this GPU draws {limit}", size.x, size.y)));
-        }
+        self.limits.check(size)?;
         if std::mem::replace(&mut self.size, size) != size {
-            self.output = None;
-            self.graph.release_images();
-            self.reset_history();
+            self.backend.iter_mut().for_each(Backend::release_pictures);
         }
         Ok(())
     }
@@ -225,46 +247,33 @@ impl Renderer {
 
     /// Forgets all earlier frames. Call it after a camera cut.
     pub fn reset_history(&mut self) {
-        self.stages.reset_history();
+        self.backend.iter_mut().for_each(Backend::reset_history);
     }
 
     /// Waits for the last frame, and returns it as an SDR display shows it, in sRGB, whatever the real display.
     pub fn capture(&mut self) -> Result<RgbaImage> {
-        let output = self.output.as_ref().ok_or(Error::NothingRendered)?;
-        let bytes = self.stages.finisher.capture(&mut self.graph, output).map_err(|error| self.graph.explain(error))?;
-        self.graph.collect_timings()?;
-        RgbaImage::from_raw(self.size.x, self.size.y, bytes).ok_or(Error::NothingRendered)
+        on_backend(&mut self.backend, |backend| backend.capture(self.size))
     }
 
     /// Waits for the last frame, and returns its light in nits, before exposure, tone mapping and any interface.
     /// It is smaller than the picture where [`Settings::rendersize`] or the governor caps the world.
     pub fn capture_linear(&mut self) -> Result<Rgb32FImage> {
-        let finish::Output { exposed, pre_exposure, .. } = self.output.as_ref().ok_or(Error::NothingRendered)?;
-        let (world, commands) = (&exposed.world, &mut self.graph.commands);
-        let texels: Result<Vec<[f32; 4]>> = match world.format() {
-            Format::Rgba32Float => commands.download_image(world),
-            _ => commands
-                .download_image::<[f16; 4]>(world)
-                .map(|texels| texels.iter().map(|texel| texel.map(f16::to_f32)).collect()),
-        };
-        let texels = texels.map_err(|error| self.graph.explain(error))?;
-        let nits = texels.iter().flat_map(|texel| &texel[..3]).map(|light| light / pre_exposure);
-        Rgb32FImage::from_raw(world.extent().x, world.extent().y, nits.collect()).ok_or(Error::NothingRendered)
+        on_backend(&mut self.backend, Backend::capture_linear)
     }
 
     /// What it runs on, and what its frames cost.
     pub fn status(&self) -> Status<'_> {
-        let gpu = self.graph.gpu();
+        let ((device, traces_rays), backend) = (&self.device, self.backend.as_ref());
         let tracer = match self.settings.mode {
             Mode::Classic => TracerKind::None,
-            _ if gpu.traces_rays() => TracerKind::Pipeline,
+            _ if *traces_rays => TracerKind::Pipeline,
             _ => TracerKind::Bvh,
         };
         Status {
-            device: gpu.info(),
+            device,
             tracer,
-            passes: self.graph.timings(),
-            signal: self.output.as_ref().map_or(Signal::SDR, |output| output.signal),
+            passes: backend.map_or(&[], |backend| backend.graph.timings()),
+            signal: backend.map_or(Signal::SDR, Backend::signal),
             drawn_with: &self.drawn_with,
             warnings: self.warnings.all(),
         }
@@ -272,8 +281,13 @@ impl Renderer {
 
     /// The bytes of GPU memory that it holds. Counting them is too slow for every frame.
     pub fn gpu_memory(&self) -> u64 {
-        self.graph.gpu().allocated_bytes()
+        self.backend.as_ref().map_or(0, |backend| backend.graph.gpu().allocated_bytes())
     }
+}
+
+fn on_backend<T>(backend: &mut Option<Backend>, act: impl FnOnce(&mut Backend) -> Result<T>) -> Result<T> {
+    let backend = backend.as_mut().ok_or(Error::NothingRendered)?;
+    act(backend).map_err(|error| backend.graph.commands.explain(error))
 }
 
 fn gpu_ms(passes: &[PassTiming]) -> f32 {

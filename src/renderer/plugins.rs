@@ -7,17 +7,23 @@ use crate::plugin::{Denoiser, Overlay, Scales};
 pub const DENOISER: &str = "denoiser";
 pub const OVERLAY: &str = "overlay";
 
+#[derive(Default)]
+pub struct Plugins {
+    pub denoiser: Option<Box<dyn Denoiser>>,
+    pub overlay: Option<Box<dyn Overlay>>,
+}
+
 impl Renderer {
     /// Puts a denoiser of your own before the built-in one, or takes it away. The history is reset.
     pub fn set_denoiser(&mut self, denoiser: Option<Box<dyn Denoiser>>) {
-        self.stages.denoiser = denoiser;
+        self.plugins.denoiser = denoiser;
         self.warnings.forgive(DENOISER);
         self.reset_history();
     }
 
     /// Draws passes of your own over each frame, or stops.
     pub fn set_overlay(&mut self, overlay: Option<Box<dyn Overlay>>) {
-        self.stages.overlay = overlay;
+        self.plugins.overlay = overlay;
         self.warnings.forgive(OVERLAY);
     }
 }

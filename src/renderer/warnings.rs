@@ -15,6 +15,8 @@ pub enum WarningCode {
     TargetOutOfReach,
     /// An optional pass could not be built, and frames go without it.
     PassSwitchedOff,
+    /// GPU memory ran out, and a window's world is drawn with fewer pixels.
+    LowOnMemory,
 }
 
 /// Something that a renderer has worked around.
@@ -61,6 +63,7 @@ impl Warnings {
             }
             WarningCode::TargetOutOfReach => "lower `target_fps`, `rendersize` or `least_world_scale`",
             WarningCode::PassSwitchedOff => "check its shader, or update the GPU's driver",
+            WarningCode::LowOnMemory => "close other programs that use the GPU, or use a smaller window or scene",
         };
         let warning = self.0.push_mut(Warning { code, object: object.into(), cause: cause.into(), fix });
         log::warn!("{warning}");

@@ -1,28 +1,10 @@
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
-use alizarin::image::{self, RgbImage};
-use serde_json::{Value, json};
+use serde_json::json;
 use tempfile::tempdir;
 
-use crate::support::{alizarin, succeed};
-
-/// Its standard error.
-fn fail(home: &Path, arguments: &str, status: i32) -> String {
-    let output = alizarin(home, arguments).output().unwrap();
-    let message = String::from_utf8(output.stderr).unwrap();
-    assert_eq!(output.status.code(), Some(status), "{arguments}: {message}");
-    message
-}
-
-fn read_json(path: &Path) -> Value {
-    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
-}
-
-fn mean_difference(a: &RgbImage, b: &RgbImage) -> f32 {
-    a.iter().zip(b.iter()).map(|(a, b)| f32::from(a.abs_diff(*b))).sum::<f32>() / a.len() as f32
-}
+use crate::support::{alizarin, assert_fails, mean_difference, read_json, succeed, usual_tracer};
 
 #[test]
 fn a_recording_verifies_until_an_input_is_changed() {
@@ -37,7 +19,11 @@ fn a_recording_verifies_until_an_input_is_changed() {
     let walk_of_tick_590 = bytes.len() - 16 - 11 * 12;
     bytes[walk_of_tick_590] ^= 0x40;
     fs::write(home.join("run.replay"), bytes).unwrap();
-    assert!(fail(home, "replay verify run.replay", 1).contains("run.replay diverges from its recording at tick 590"));
+    assert_fails(
+        &mut alizarin(home, "replay verify run.replay"),
+        1,
+        "run.replay diverges from its recording at tick 590",
+    );
 }
 
 #[test]
@@ -54,8 +40,7 @@ fn mistakes_are_refused_with_the_file_and_the_cause() {
         ("replay capture crowd --ticks 9:5 --out shots", 2, "a rising range"),
         ("play --players 5", 2, "1..=4"),
     ] {
-        let message = fail(home, arguments, status);
-        assert!(message.contains(expected), "{arguments}: {message}");
+        assert_fails(&mut alizarin(home, arguments), status, expected);
     }
     assert_eq!(fs::read_dir(home).unwrap().count(), 1);
 }
@@ -69,13 +54,12 @@ fn captures_agree_on_the_run_across_modes_and_tracers() {
     succeed(&mut alizarin(home, &format!("{capture} --out bvh --fallback-bvh --modes rtx")));
     let folders = ["pipeline/classic", "pipeline/rtx", "bvh/rtx"].map(|folder| home.join(folder));
     let manifests = folders.each_ref().map(|folder| read_json(&folder.join("manifest.json")));
-    for (manifest, tracer) in manifests.iter().zip(["none", "pipeline", "bvh"]) {
+    for (manifest, tracer) in manifests.iter().zip(["none", usual_tracer(), "bvh"]) {
         assert_eq!(manifest["tracer"], tracer);
         assert_eq!([&manifest["ticks"], &manifest["size"]], [&json!([60, 61, 64]), &json!([160, 90])]);
         assert_eq!(manifest["frames"], manifests[0]["frames"]);
     }
-    let [classic, pipeline, bvh] =
-        folders.map(|folder| image::open(folder.join("tick-000064.png")).unwrap().into_rgb8());
+    let [classic, pipeline, bvh] = folders.map(|folder| folder.join("tick-000064.png"));
     let (between_tracers, between_modes) = (mean_difference(&pipeline, &bvh), mean_difference(&pipeline, &classic));
     assert!(between_tracers < 2.0 && between_modes > 4.0, "{between_tracers} and {between_modes}");
 }

@@ -1,5 +1,5 @@
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -11,18 +11,6 @@ fn start(arguments: &str) -> Desktop {
 }
 
 impl Desktop {
-    fn wait_for_text(&mut self, file: &str, expected: &str) -> String {
-        let read = |desktop: &mut Self| fs::read_to_string(desktop.home.path().join(file)).ok();
-        self.wait_for(expected, |desktop| read(desktop).filter(|text| text.contains(expected)))
-    }
-
-    fn wait_for_file(&mut self, folder: &str, extension: &str) -> PathBuf {
-        self.wait_for(folder, |desktop| {
-            let mut paths = fs::read_dir(desktop.home.path().join(folder)).ok()?.map(|entry| entry.unwrap().path());
-            paths.find(|path| path.extension().is_some_and(|found| found == extension))
-        })
-    }
-
     /// The muzzle and the direction of each shot in a replay so far, as east and south.
     fn shots(&self, replay: &Path) -> Vec<[[f64; 2]; 2]> {
         let output = alizarin(self.home.path(), "replay events").arg(replay).output().unwrap();

@@ -10,15 +10,4 @@ mod support;
 #[cfg(target_os = "linux")]
 mod viewer;
 
-use std::process::Command;
-
-#[track_caller]
-fn assert_fails(command: &mut Command, status: i32, words: &str) {
-    let output = command.output().unwrap();
-    let message = String::from_utf8_lossy(&output.stderr);
-    assert!(
-        output.status.code() == Some(status) && message.contains(words),
-        "{command:?}: {}: {message}",
-        output.status
-    );
-}
+use support::assert_fails;

@@ -84,7 +84,9 @@ fn a_run_repeats_exactly() {
 #[test]
 fn stats_and_the_profile_describe_the_run_on_each_tracer() {
     let home = with_lamp();
-    for (flag, tracer) in [("", "pipeline"), ("--fallback-bvh", "bvh"), ("--set mode=classic", "none")] {
+    for (flag, tracer) in
+        [("", crate::support::usual_tracer()), ("--fallback-bvh", "bvh"), ("--set mode=classic", "none")]
+    {
         let outputs = "--out a.png --stats a.json --profile a.puffin";
         succeed(&mut alizarin(
             home.path(),

@@ -26,7 +26,8 @@ fn the_selftest_passes_on_both_tracers() {
     let home = tempdir().unwrap();
     let verdict = succeed(&mut alizarin(home.path(), "selftest --size 64x36 --validate"));
     let verdict: Value = serde_json::from_str(&verdict).unwrap();
-    assert_eq!((&verdict["passed"], &verdict["checks"][8]["name"]), (&true.into(), &"tracers_agree".into()));
+    assert_eq!(verdict["passed"], true);
+    assert_eq!(verdict["checks"][8]["name"] == "tracers_agree", imitation::expects_ray_tracing());
 }
 
 #[test]

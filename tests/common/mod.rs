@@ -16,7 +16,8 @@ pub fn on_both_tracers<T>(size: UVec2, mut test: impl FnMut(&mut Renderer) -> T)
             ..Options::default()
         };
         let mut renderer = Renderer::offscreen(size, &options).expect("the tests need a Vulkan device");
-        assert_eq!(renderer.status().tracer, tracer, "the tests need a device with ray-tracing pipelines");
+        let expected = if imitation::expects_ray_tracing() { tracer } else { TracerKind::Bvh };
+        assert_eq!(renderer.status().tracer, expected, "the tests need a device with ray-tracing pipelines");
         let result = test(&mut renderer);
         drop(renderer);
         assert_eq!(validation.messages(), [""; 0]);

@@ -38,7 +38,11 @@ fn the_moments_look_as_they_did_and_a_lost_effect_is_noticed() {
 fn the_two_tracers_agree() {
     let folder = tempfile::tempdir().unwrap();
     let arguments = format!("parity {SMALL} {TOLERANCE} --only nuke --validate --out parity");
-    assert_succeeded(golden(folder.path(), &arguments, &[]));
+    let output = golden(folder.path(), &arguments, &[]);
+    if !imitation::expects_ray_tracing() {
+        return assert!(String::from_utf8_lossy(&output.stderr).contains("has only the compute tracer"));
+    }
+    assert_succeeded(output);
     let summary = std::fs::read_to_string(folder.path().join("parity/summary.json")).unwrap();
     let summary: serde_json::Value = serde_json::from_str(&summary).unwrap();
     assert_eq!([&summary["before"]["tracer"], &summary["after"]["tracer"]], ["pipeline", "bvh"]);

@@ -1,7 +1,9 @@
 //! A program on an X display of its own, with a keyboard and a mouse.
 
+use std::fs;
 use std::io::{BufRead, BufReader};
-use std::process::{Child, Command, Stdio};
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
@@ -29,15 +31,19 @@ pub struct Desktop {
 impl Desktop {
     /// Starts `alizarin` under validation. Its window opens in the top left corner.
     pub fn start(arguments: &str) -> Self {
+        Self::start_with(arguments, |command| command.arg("--validate"))
+    }
+
+    pub fn start_with(arguments: &str, prepare: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         let mut server = Command::new("Xvfb");
-        server.args(["-displayfd", "1", "-screen", "0", "640x480x24"]).stdout(Stdio::piped());
+        server.args(["-displayfd", "1", "-noreset", "-screen", "0", "640x480x24"]).stdout(Stdio::piped());
         let (mut server, mut number) = (Process(server.spawn().expect("Xvfb is installed")), String::new());
         BufReader::new(server.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
         let (display, home) = (format!(":{}", number.trim()), tempfile::tempdir().unwrap());
         let mut command = super::alizarin(home.path(), arguments);
-        command.arg("--validate").env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
-        command.stderr(std::fs::File::create(home.path().join("log")).unwrap());
-        Self { program: Process(command.spawn().unwrap()), _server: server, display, home }
+        command.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
+        command.stderr(fs::File::create(home.path().join("log")).unwrap());
+        Self { program: Process(prepare(&mut command).spawn().unwrap()), _server: server, display, home }
     }
 
     /// Whether xdotool succeeded.
@@ -71,12 +77,38 @@ impl Desktop {
         }
     }
 
+    pub fn wait_for_text(&mut self, file: &str, expected: &str) -> String {
+        let read = |desktop: &mut Self| fs::read_to_string(desktop.home.path().join(file)).ok();
+        self.wait_for(expected, |desktop| read(desktop).filter(|text| text.contains(expected)))
+    }
+
+    pub fn wait_for_file(&mut self, folder: &str, extension: &str) -> PathBuf {
+        self.wait_for(folder, |desktop| {
+            let mut paths = fs::read_dir(desktop.home.path().join(folder)).ok()?.map(|entry| entry.unwrap().path());
+            paths.find(|path| path.extension().is_some_and(|found| found == extension))
+        })
+    }
+
+    pub fn wait_for_exit(&mut self) -> ExitStatus {
+        self.wait_for("the exit", |desktop| desktop.program.0.try_wait().unwrap())
+    }
+
     pub fn wait_for_success(&mut self) {
-        assert!(self.wait_for("the exit", |desktop| desktop.program.0.try_wait().unwrap()).success(), "{}", self.log());
+        assert!(self.wait_for_exit().success(), "{}", self.log());
+    }
+
+    pub fn process_id(&self) -> u32 {
+        self.program.0.id()
+    }
+
+    /// As `kill -9` does.
+    pub fn kill(&mut self) {
+        self.program.0.kill().unwrap();
+        self.wait_for_exit();
     }
 
     /// Its standard error so far.
     pub fn log(&self) -> String {
-        std::fs::read_to_string(self.home.path().join("log")).unwrap()
+        fs::read_to_string(self.home.path().join("log")).unwrap()
     }
 }

@@ -1,4 +1,5 @@
 //! Runs the real binary, with or without a window.
+#![allow(dead_code, reason = "each test program uses a part of it")]
 
 #[cfg(target_os = "linux")]
 pub mod desktop;
@@ -20,4 +21,30 @@ pub fn succeed(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
+}
+
+#[track_caller]
+pub fn assert_fails(command: &mut Command, status: i32, words: &str) {
+    let output = command.output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(status) && message.contains(words),
+        "{command:?}: {}: {message}",
+        output.status
+    );
+}
+
+pub fn read_json(path: &Path) -> serde_json::Value {
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
+
+/// In levels of 255.
+pub fn mean_difference(a: &Path, b: &Path) -> f32 {
+    let [a, b] = [a, b].map(|path| alizarin::image::open(path).unwrap().into_rgb8());
+    a.iter().zip(b.iter()).map(|(a, b)| f32::from(a.abs_diff(*b))).sum::<f32>() / a.len() as f32
+}
+
+/// What `--stats` calls the tracer that is used unless a flag says otherwise.
+pub fn usual_tracer() -> &'static str {
+    if imitation::expects_ray_tracing() { "pipeline" } else { "bvh" }
 }

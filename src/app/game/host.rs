@@ -8,6 +8,7 @@ use alizarin::{Renderer, Ui};
 use anyhow::Result;
 use winit::window::Fullscreen;
 
+use super::console::other_mode;
 use super::shell::Shell;
 use super::ui::screen::Screen;
 use crate::app::{picture, window};
@@ -19,6 +20,9 @@ pub trait Program {
     fn frame(&mut self, shell: &mut Shell, screen: &Screen, seconds: f32) -> Result<()>;
 
     fn look(&self) -> &Look;
+
+    /// The GPU was lost, and whatever would be missed must be saved now.
+    fn interrupt(&mut self, _: &mut Shell) {}
 
     /// The window has closed, by choice or by a failure.
     fn close(&mut self, shell: &mut Shell);
@@ -66,7 +70,14 @@ impl<P: Program> window::Screen for Host<P> {
     }
 
     fn draw(&mut self, renderer: &mut Renderer, interface: &Ui) -> Result<()> {
-        renderer.render_with_ui(self.program.look().scene(), interface)?;
+        let scene = self.program.look().scene();
+        if self.frames == 1 {
+            // So that a switch of mode in mid-fight waits for no compiler.
+            renderer.settings.mode = other_mode(self.shell.settings.mode);
+            renderer.warm_up(scene)?;
+            renderer.settings.mode = self.shell.settings.mode;
+        }
+        renderer.render_with_ui(scene, interface)?;
         let shell = &mut self.shell;
         if let Some(extension) = shell.wants_screenshot.take() {
             let saved = shell
@@ -83,5 +94,12 @@ impl<P: Program> window::Screen for Host<P> {
             std::thread::sleep(self.frame_due.saturating_duration_since(Instant::now()));
         }
         Ok(())
+    }
+
+    fn interrupt(&mut self) {
+        self.program.interrupt(&mut self.shell);
+        self.shell.save_options();
+        self.shell.announce("The GPU was reset");
+        self.frames = 0;
     }
 }

@@ -1,12 +1,13 @@
 //! A run being played: the game, its recording, and the clock that ticks it.
 
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
 use crate::arena::replay::{Header, Recorder};
 use crate::arena::sim::{Game, Input, TICK_SECONDS};
+use crate::files::{is_stream, replace};
 
 /// After a longer frame the game falls behind instead of leaping ahead.
 const LONGEST_FRAME_SECONDS: f32 = 0.25;
@@ -40,16 +41,26 @@ impl Run {
     }
 
     pub fn recorded(header: &Header, path: PathBuf) -> Result<Self> {
-        let recorder = File::create(&path).map_err(Into::into).and_then(|file| Recorder::new(file, header));
-        let recorder = recorder.with_context(|| format!("cannot record to {}", path.display()))?;
+        let recorder =
+            start_recording(header, &path).with_context(|| format!("cannot record to {}", path.display()))?;
         Ok(Self { game: header.start(), recording: Some((recorder, path)) })
     }
 
     /// Plays a tick. If the recording fails, the run goes on without it.
     pub fn step(&mut self, input: Input) {
         self.game.step(&input);
+        self.write(|recorder, game| recorder.record(input, game));
+    }
+
+    /// Brings the recording up to this tick, and gives its path if there is one.
+    pub fn save(&mut self) -> Option<PathBuf> {
+        self.write(|recorder, _| recorder.write_ticks());
+        Some(self.recording.as_ref()?.1.clone())
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut Recorder<File>, &Game) -> Result<()>) {
         if let Some((recorder, path)) = &mut self.recording
-            && let Err(error) = recorder.record(input, &self.game)
+            && let Err(error) = write(recorder, &self.game)
         {
             log::warn!("the recording in {} stops here: {error:#}", path.display());
             self.recording = None;
@@ -64,6 +75,14 @@ impl Run {
         }
         Some(path)
     }
+}
+
+/// The file appears with its header in it, so it can be read whenever the program stops.
+fn start_recording(header: &Header, path: &Path) -> Result<Recorder<File>> {
+    if is_stream(path) {
+        return Recorder::new(File::create(path)?, header);
+    }
+    replace(path, |draft| Recorder::new(draft.as_file().try_clone()?, header))
 }
 
 #[cfg(test)]

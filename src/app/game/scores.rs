@@ -63,6 +63,10 @@ impl Scores {
         ranked
     }
 
+    pub fn remove(&mut self, score: &Score) {
+        self.scores.retain(|kept| kept != score);
+    }
+
     pub fn add(&mut self, score: Score) {
         self.scores.push(score);
         let best = |game| self.ranked(game).into_iter().take(KEPT).cloned();

@@ -59,6 +59,7 @@ pub struct Shooter {
     idle: f32,
     perk: Option<u8>,
     scores: Scores,
+    /// That of the last run, or of this one if it was interrupted.
     last_score: Score,
 }
 
@@ -97,7 +98,7 @@ impl Shooter {
         };
         self.spectacle.observe(&self.run.game);
         self.pages.clear();
-        (self.playing, self.perk, shell.camera_cut) = (true, None, true);
+        (self.playing, self.perk, self.last_score, shell.camera_cut) = (true, None, Score::default(), true);
         Ok(())
     }
 
@@ -106,15 +107,32 @@ impl Shooter {
         if !std::mem::take(&mut self.playing) {
             return;
         }
-        let replay = self.run.finish().map(|path| path.display().to_string()).unwrap_or_default();
-        log::info!("{}{}{replay}", self.run.game.summary(), if replay.is_empty() { "" } else { "; recorded in " });
-        self.last_score = Score::of(&self.run.game, replay);
+        let replay = self.run.finish();
+        let recorded = replay.as_ref().map(|path| format!("; recorded in {}", path.display()));
+        log::info!("{}{}", self.run.game.summary(), recorded.unwrap_or_default());
+        self.save_score(replay, shell);
+        self.pages = vec![(Page::GameOver, 0)];
+    }
+
+    /// Saves the score so far, in place of any earlier one of this run.
+    fn save_score(&mut self, replay: Option<PathBuf>, shell: &mut Shell) {
+        let score = Score::of(&self.run.game, replay.unwrap_or_default().display().to_string());
+        let earlier = std::mem::replace(&mut self.last_score, score.clone());
         // Only people are ranked, and only against the same rules.
         if !self.launch.bot && *self.launch.rules == Rules::standard() {
-            let saved = Scores::update(&scores_path(shell), |scores| scores.add(self.last_score.clone()));
+            let saved = Scores::update(&scores_path(shell), |scores| {
+                scores.remove(&earlier);
+                scores.add(score);
+            });
             self.scores = shell.report("Score not saved", saved).unwrap_or_else(|| self.scores.clone());
         }
-        self.pages = vec![(Page::GameOver, 0)];
+    }
+
+    /// Unless nobody is there to go on.
+    fn pause(&mut self) {
+        if self.pages.is_empty() && !self.launch.bot && self.launch.ticks.is_none() {
+            self.pages.push((Page::Pause, 0));
+        }
     }
 
     fn play(&mut self, shell: &mut Shell, screen: &Screen, seconds: f32) {
@@ -217,8 +235,8 @@ impl Program for Shooter {
         if let Some(mode) = self.launch.game.take() {
             self.start(mode, shell)?;
         }
-        if self.pages.is_empty() && shell.hands.lost_focus && !self.launch.bot && self.launch.ticks.is_none() {
-            self.pages.push((Page::Pause, 0));
+        if shell.hands.lost_focus {
+            self.pause();
         }
         if self.pages.is_empty() && !shell.is_typing() {
             self.play(shell, screen, seconds);
@@ -240,6 +258,14 @@ impl Program for Shooter {
 
     fn look(&self) -> &Look {
         &self.spectacle.look
+    }
+
+    fn interrupt(&mut self, shell: &mut Shell) {
+        if self.playing {
+            let replay = self.run.save();
+            self.save_score(replay, shell);
+            self.pause();
+        }
     }
 
     fn close(&mut self, shell: &mut Shell) {

@@ -1,6 +1,7 @@
 //! A window with a renderer and an egui interface in it. The viewer and the game each fill it with a [`Screen`].
 
 mod interface;
+mod losses;
 mod timings;
 
 use std::ops::ControlFlow;
@@ -18,6 +19,7 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 use self::interface::Interface;
 pub use self::interface::Tessellator;
+use self::losses::Losses;
 use self::timings::Timings;
 
 /// What a window shows.
@@ -27,6 +29,9 @@ pub trait Screen {
 
     /// Renders one frame, with the interface that `update` laid out.
     fn draw(&mut self, renderer: &mut Renderer, interface: &Ui) -> Result<()>;
+
+    /// The GPU was lost. The next frame asks the driver for a new one, which may take long or end the program.
+    fn interrupt(&mut self) {}
 }
 
 pub struct Frame<'a> {
@@ -68,6 +73,7 @@ struct Open {
     window: Arc<Window>,
     last_frame: Instant,
     timings: Option<Timings>,
+    losses: Losses,
 }
 
 impl Application<'_> {
@@ -78,7 +84,14 @@ impl Application<'_> {
         window.request_redraw();
         let interface = Interface::new(&window);
         self.open
-            .insert(Open { renderer, interface, window, last_frame: Instant::now(), timings: None })
+            .insert(Open {
+                renderer,
+                interface,
+                window,
+                last_frame: Instant::now(),
+                timings: None,
+                losses: Losses::default(),
+            })
             .follow_display();
         Ok(ControlFlow::Continue(()))
     }
@@ -104,7 +117,7 @@ impl ApplicationHandler for Application<'_> {
         let Some(open) = &mut self.open else { return };
         let step = match event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => Ok(ControlFlow::Break(())),
-            WindowEvent::RedrawRequested => open.frame(self.screen),
+            WindowEvent::RedrawRequested => open.frame_or_loss(self.screen),
             _ => {
                 if let WindowEvent::Moved(_) | WindowEvent::Resized(_) | WindowEvent::Focused(_) = event {
                     open.follow_display();
@@ -125,8 +138,17 @@ impl Open {
         }
     }
 
+    fn frame_or_loss(&mut self, screen: &mut dyn Screen) -> Result<ControlFlow<()>> {
+        self.frame(screen).inspect(|_| self.losses.note_frame()).or_else(|error| {
+            self.losses.survive(error)?;
+            screen.interrupt();
+            self.window.request_redraw();
+            Ok(ControlFlow::Continue(()))
+        })
+    }
+
     fn frame(&mut self, screen: &mut dyn Screen) -> Result<ControlFlow<()>> {
-        let Self { renderer, interface, window, last_frame, timings } = self;
+        let Self { renderer, interface, window, last_frame, timings, .. } = self;
         // A minimised window rests until its next event.
         if pixels(window).min_element() == 0 {
             return Ok(ControlFlow::Continue(()));

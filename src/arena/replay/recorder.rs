@@ -33,7 +33,8 @@ impl<W: Write> Recorder<W> {
         Ok(self.output)
     }
 
-    fn write_ticks(&mut self) -> Result<()> {
+    /// Appends the ticks so far, without waiting for the second to complete.
+    pub fn write_ticks(&mut self) -> Result<()> {
         self.output.write_all(&format::ticks(&self.unwritten, self.players))?;
         self.unwritten.clear();
         Ok(())
