@@ -9,7 +9,8 @@ use crate::graph::Graph;
 
 pub fn direct(graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer) -> Result<Arc<Image>> {
     let raw = graph.image("raw direct", Format::Rg32Uint, stage.lighting)?;
-    if stage.frame.has_sampled_lights != 0 {
+    let has_lights = stage.frame.has_sampled_lights != 0;
+    if has_lights || stage.rehearses() {
         let reservoirs = graph.history("reservoirs", Format::Rgba32Uint, stage.lighting)?;
         graph
             .pass("direct", &shaders::DIRECT)
@@ -17,7 +18,7 @@ pub fn direct(graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer) -> Result<Arc
             .with(gbuffer)
             .history("reservoirs", "previous_reservoirs", &reservoirs)
             .write("raw_direct", &raw)
-            .dispatch(stage.lighting.extent)?;
+            .dispatch(stage.lighting.extent * u32::from(has_lights))?;
     }
     Ok(raw)
 }

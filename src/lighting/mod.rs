@@ -35,7 +35,7 @@ use std::sync::Arc;
 use glam::UVec2;
 
 use crate::error::Result;
-use crate::gpu::shared::Frame;
+use crate::gpu::shared::{FEATURE_GROUND, Frame};
 use crate::gpu::{Format, Image};
 use crate::graph::{Bundle, Graph, Pass, Size};
 use crate::resident::ResidentScene;
@@ -60,6 +60,11 @@ impl Bundle for Stage<'_> {
 }
 
 impl Stage<'_> {
+    /// Whether passes with nothing to do run all the same, so that the first shot of a fight waits for no compiler.
+    fn rehearses(&self) -> bool {
+        self.frame.history_length == 0 && self.scene.features() & FEATURE_GROUND != 0
+    }
+
     /// The threads of a pass that traces one lighting texel in every 1, 2 or 4.
     fn traced_extent(&self, interval: u32) -> UVec2 {
         let extent = self.lighting.extent;

@@ -52,6 +52,15 @@ impl Rasterizer {
         if visible.is_empty() {
             graph.commands.clear_image(&visibility);
         }
+        let mut draw = |group, discards, draws: &[Draw]| {
+            graph
+                .pass(group, &shaders::VISIBILITY)
+                .features(if discards { traces | FEATURE_CUTOUTS } else { 0 })
+                .with(stage)
+                .read("drawn_instances", &self.drawn_instances)
+                .draw(&target, Blend::Replace, draws)
+                .inspect(|()| target.clear = false)
+        };
         let mut first = 0;
         for pass in visible.chunk_by(|(a, ..), (b, ..)| (a.discards, a.group) == (b.discards, b.group)) {
             let draws = pass.chunk_by(|(a, ..), (b, ..)| a == b).map(|instances| {
@@ -66,13 +75,10 @@ impl Rasterizer {
                 }
             });
             let Batch { discards, group, .. } = pass[0].0;
-            graph
-                .pass(group, &shaders::VISIBILITY)
-                .features(if discards { traces | FEATURE_CUTOUTS } else { 0 })
-                .with(stage)
-                .read("drawn_instances", &self.drawn_instances)
-                .draw(&target, Blend::Replace, &draws.collect::<Vec<_>>())?;
-            target.clear = false;
+            draw(group, discards, &draws.collect::<Vec<_>>())?;
+        }
+        if stage.rehearses() {
+            draw("cutouts", true, &[])?;
         }
         Ok(visibility)
     }
