@@ -105,7 +105,7 @@ mod tests {
         assert!(link.is_symlink());
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 
-        assert!(replace(&link, |_| anyhow::bail!("the encoder failed")).is_err());
+        assert!(replace::<()>(&link, |_| anyhow::bail!("the encoder failed")).is_err());
         fs::set_permissions(&file, Permissions::from_mode(0o400)).unwrap();
         for refusal in [check_writable(&link), write_atomically(&link, b"newer")] {
             assert!(format!("{:#}", refusal.unwrap_err()).ends_with("link.toml: it is read-only"));
