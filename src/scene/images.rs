@@ -57,7 +57,13 @@ fn is_known(bytes: &[u8]) -> bool {
 }
 
 fn basis(bytes: &[u8]) -> Option<Result<Transcoder<'_>>> {
-    bytes.starts_with(KTX2).then(|| Transcoder::new(bytes).map_err(not_basis))
+    bytes.starts_with(KTX2).then(|| {
+        // The transcoder trusts the places and sizes of the global data and the first level. A texel takes one byte.
+        let numbers = bytes.get(64..104).unwrap_or_default().as_chunks().0;
+        let most = 2 * u64::from(limits::IMAGE_SIDE).pow(2);
+        ensure!(numbers.iter().all(|&number| u64::from_le_bytes(number) <= most), "its KTX2 header is corrupt");
+        Transcoder::new(bytes).map_err(not_basis)
+    })
 }
 
 fn not_basis(error: basisu::Error) -> Fault {

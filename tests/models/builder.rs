@@ -1,6 +1,6 @@
 //! Writes small glTF files.
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 
 use alizarin::scene::{LoadError, Mesh, Model, Scene};
 use serde_json::{Value, json};
@@ -110,11 +110,10 @@ impl Gltf {
 
 /// Loads a file's bytes, and checks that a failure names the file and leaves the scene empty.
 pub fn load(bytes: &[u8]) -> Result<(Scene, Model), LoadError> {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("model.glb");
-    std::fs::write(&path, bytes).unwrap();
+    let mut file = tempfile::NamedTempFile::with_suffix("model.glb").unwrap();
+    file.write_all(bytes).unwrap();
     let mut scene = Scene::default();
-    let model = Model::load(&path, &mut scene).inspect_err(|error| {
+    let model = Model::load(&file, &mut scene).inspect_err(|error| {
         assert!(error.to_string().contains("model.glb"));
         let Scene { meshes, materials, textures, instances, lights, .. } = &scene;
         assert_eq!(meshes.len() + materials.len() + textures.len() + instances.len() + lights.len(), 0);

@@ -89,7 +89,9 @@ fn a_file_or_an_image_that_is_cut_short_is_refused() {
     let glb = Gltf::triangle().glb();
     assert!((0..glb.len()).all(|length| load(&glb[..length]).is_err()));
     let [png, jpeg, webp] = [Png, Jpeg, WebP].map(|format| image(format, [1; 4]));
-    for bytes in [&png[..png.len() / 2], &jpeg[..jpeg.len() - 4], &webp[..webp.len() / 2], &ktx2([1; 4])[..170]] {
+    let (ktx2, mut endless) = (ktx2([1; 4]), ktx2([1; 4]));
+    endless[88..96].fill(0xff);
+    for bytes in [&png[..png.len() / 2], &jpeg[..jpeg.len() - 4], &webp[..webp.len() / 2], &ktx2[..170], &endless] {
         let cut = |g: &mut Gltf| {
             let texture = g.texture(bytes);
             g.set_material(json!({"normalTexture": texture}));
