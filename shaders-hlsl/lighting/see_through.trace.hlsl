@@ -93,7 +93,9 @@ void run(uint2 thread) {
                 surface.roughness = max(surface.roughness, 0.04);
                 // Highlights on the inner faces of glass are too faint to be worth a ray.
                 bool sees_highlights = !follows_lobe || shading.is_front || !shading.surface.is_solid || side == 1;
-                [branch] if (sees_highlights) radiance += weight * light_secondary(surface, hit, follows_lobe && side == 0, !is_reflection && max3(surface.diffuse) > 0.0, random);
+                // Nor is a faint layer worth a ray to every key light.
+                bool is_seen = !is_reflection && max3(surface.diffuse) > 0.0 && max3(weight) > 0.2;
+                [branch] if (sees_highlights) radiance += weight * light_secondary(surface, hit, follows_lobe && side == 0, is_seen, random);
             }
 
             bool is_turned = dot(next.direction, branch.ray.direction) < 0.99999;
