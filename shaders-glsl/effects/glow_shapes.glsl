@@ -3,13 +3,20 @@
 #include "effects/glow.h"
 #include "effects/shapes.glsl"
 
+// The distances to the first surface on the two sides of any edge in a pixel.
+struct Surfaces {
+    float near;
+    float far;
+    float cover; // the share of the pixel that the near one takes
+};
+
 // A pixel's line of sight.
 struct Sight {
     vec3 origin;
     vec3 direction; // of unit length
     vec3 right; // the picture's axes, as they appear along it
     vec3 down;
-    float surface; // the distance to the first surface
+    Surfaces surfaces;
     vec2 pixel_width; // at the origin, and its growth with each metre
 };
 
@@ -17,7 +24,8 @@ float pixel_width(Sight sight, float distance) { return sight.pixel_width.x + si
 
 // The share of a soft body at a distance that lies between the eye and the first surface.
 float unhidden(Sight sight, float distance, float softness) {
-    return smoothstep(-softness, softness, min(sight.surface - distance, distance));
+    vec2 shares = smoothstep(-softness, softness, min(vec2(sight.surfaces.far, sight.surfaces.near) - distance, distance));
+    return mix(shares.x, shares.y, sight.surfaces.cover);
 }
 
 // The part of an offset that is across the line of sight.
@@ -122,11 +130,13 @@ vec2 flame(Sight sight, GlowData glow) {
     vec2 place = vec2(dot(passed.xyz, sight.right), dot(passed.xyz, sight.down));
     float age = glow.shape.x, inside = 1.0 - dot(place, place);
     if (inside <= 0.0) return vec2(0.0);
+    // A small flame is laminar: its billows are few, and shallow.
+    float calm = exp(-1.5 * glow.radius);
     // The noise is wrapped on the ball, and rolls up over it.
-    vec2 skin = place * (1.5 + 0.9 / (0.6 + sqrt(inside))) + vec2(0.0, 2.5 * age);
+    vec2 skin = place * (1.0 - 0.6 * calm) * (1.5 + 0.9 / (0.6 + sqrt(inside))) + vec2(0.0, 2.5 * age);
     skin += 0.5 * vec2(noise(skin - 2.0 * age, glow.seed), noise(skin + 2.0 * age, glow.seed + 1));
     // Creases between rounded billows hold the soot. Billows smaller than a few pixels are left out.
-    float pixels = glow.radius / pixel_width(sight, distance(glow.position, sight.origin)), soot = 0.42, weight = 0.5;
+    float pixels = glow.radius / pixel_width(sight, distance(glow.position, sight.origin)), soot = 0.42, weight = 0.5 - 0.3 * calm;
     for (uint octave = 0; octave < 4 && pixels > 5.0; octave++) {
         soot += weight * (0.36 - abs(2.0 * noise(skin, glow.seed + 2 + octave) - 1.0)) * saturate(pixels / 5.0 - 1.0);
         skin = mat2(1.7, 1.3, -1.3, 1.7) * skin;
@@ -135,7 +145,7 @@ vec2 flame(Sight sight, GlowData glow) {
     }
     float fuel = inside * (1.3 - 0.6 * age) - soot * (0.9 + 0.6 * age);
     float heat = saturate(0.92 + 0.42 * fuel - (0.45 + 0.9 * age) * soot - 0.2 * age);
-    return vec2(heat, smoothstep(-0.1, 0.4, fuel) * saturate(5.0 * inside) * (1.0 - age * age * age) * passed.w);
+    return vec2(heat, smoothstep(-0.1, 0.4 + 0.5 * calm, fuel) * saturate(5.0 * inside) * (1.0 - age * age * age) * passed.w);
 }
 
 // How far a pressure front seems to move what is behind it: outward ahead of its radius, and inward behind.

@@ -12,9 +12,6 @@ struct GlowConstants {
     vec3 down;
     vec3 forward;
     uvec2 extent;
-    vec2 depth_scale; // from the picture's pixels to the depth image's
-    vec2 depth_offset;
-    uvec2 depth_extent;
     vec2 smoke_corner;
     float smoke_size;
     uint mirrored_count; // the first glows of the table are seen in wet ground
@@ -24,30 +21,32 @@ layout(push_constant, scalar) uniform Push { GlowConstants constants; };
 layout(scalar) readonly buffer Glows { GlowData all[]; } glows;
 uniform sampler2D world;
 uniform sampler2D smoke_columns;
-// `glow_sights.trace.hlsl` says what these two hold.
+// `glow_mirrors.trace.hlsl` and `glow_depths.comp.hlsl` say what these two hold.
 uniform sampler2D mirrors;
-layout(r32f) readonly uniform image2D first_depths;
+layout(r32f) readonly uniform image2D nearness;
 layout(rgba16f) writeonly uniform image2D glowing_world;
 
 layout(local_size_x = 8, local_size_y = 8) in;
 
-// The furthest of the four jittered depths around a pixel, which changes less from frame to frame than any one.
-float surface_depth(vec2 position) {
-    ivec2 first = ivec2(floor(position * constants.depth_scale + constants.depth_offset));
-    float depth = 0.0;
+// An anti-aliased depth lies between the nearest and the furthest around it, by how much of the pixel each covers.
+Surfaces surfaces_at(ivec2 pixel, float metres_per_depth) {
+    float own = imageLoad(nearness, pixel).x, near = own, far = own;
     for (int corner = 0; corner < 4; corner++) {
-        depth = max(depth, imageLoad(first_depths, clamp(first + ivec2(corner & 1, corner >> 1), ivec2(0), ivec2(constants.depth_extent) - 1)).x);
+        float other = imageLoad(nearness, clamp(pixel + 2 * ivec2(corner & 1, corner >> 1) - 1, ivec2(0), ivec2(constants.extent) - 1)).x;
+        near = max(near, other);
+        // A tile with no glow holds no depth.
+        far = other > 0.0 ? min(far, other) : far;
     }
-    return depth;
+    return Surfaces(metres_per_depth / near, metres_per_depth / far, near > far ? (own - far) / (near - far) : 0.0);
 }
 
-Sight sight_through(vec2 position) {
-    vec2 ndc = 2.0 * position / constants.extent - 1.0;
+Sight sight_through(ivec2 pixel) {
+    vec2 ndc = 2.0 * (pixel + 0.5) / constants.extent - 1.0;
     vec3 offset = constants.right * ndc.x + constants.down * ndc.y;
     vec3 direction = constants.forward + offset * (1.0 - constants.orthographic);
     float pixel_size = 2.0 * length(constants.down) / constants.extent.y;
     return Sight(constants.position + offset * constants.orthographic, normalize(direction), normalize(constants.right),
-                 normalize(constants.down), surface_depth(position) * length(direction),
+                 normalize(constants.down), surfaces_at(pixel, length(direction)),
                  pixel_size * vec2(constants.orthographic, (1.0 - constants.orthographic) / length(direction)));
 }
 
@@ -56,8 +55,9 @@ const float MIRROR_BLUR = 0.015;
 
 Sight mirrored(Sight sight, vec4 mirror) {
     vec3 normal = vec3(mirror.x, sqrt(1.0 - dot(mirror.xy, mirror.xy)), mirror.y);
-    return Sight(sight.origin + sight.direction * sight.surface, reflect(sight.direction, normal), reflect(sight.right, normal),
-                 reflect(sight.down, normal), 1.0 / max(mirror.z, 1e-4), vec2(pixel_width(sight, sight.surface), sight.pixel_width.y + MIRROR_BLUR));
+    float reached = 1.0 / mix(1.0 / sight.surfaces.far, 1.0 / sight.surfaces.near, sight.surfaces.cover), blocked = 1.0 / max(mirror.z, 1e-4);
+    return Sight(sight.origin + sight.direction * reached, reflect(sight.direction, normal), reflect(sight.right, normal),
+                 reflect(sight.down, normal), Surfaces(blocked, blocked, 0.0), vec2(pixel_width(sight, reached), sight.pixel_width.y + MIRROR_BLUR));
 }
 
 // Premultiplied, since fire is thick enough to hide what is behind it. Blue fades first and red last, as in a black body.
@@ -65,8 +65,9 @@ vec4 fire(Sight sight, GlowData glow) {
     vec2 burning = flame(sight, glow);
     float heat = burning.x, cubed = heat * heat * heat;
     vec3 color = mix(glow.radiance, vec3(max3(glow.radiance)), glow.whiteness * cubed * cubed * cubed);
-    // A young flame is clean, and an old one sooty.
-    return vec4(color * square(heat) * vec3(1.0, 0.04 + 0.96 * cubed, cubed * cubed), min(0.55 + glow.shape.x, 0.9)) * burning.y;
+    // A small young flame is clean, so a stream of them adds up to one hot core. A large or an old one is sooty.
+    float soot = 0.9 * (1.0 - exp(-glow.radius * (0.5 + 2.5 * glow.shape.x)));
+    return vec4(color * square(heat) * vec3(1.0, 0.04 + 0.96 * cubed, cubed * cubed), soot) * burning.y;
 }
 
 vec3 radiance(Sight sight, GlowData glow) {
@@ -91,13 +92,13 @@ void main() {
     vec3 color = texelFetch(world, ivec2(pixel), 0).rgb;
     uvec2 list = workgroup_list(gl_WorkGroupSize.xy, constants.extent.x, GLOW_TILE);
     if (list.x < list.y) {
-        Sight direct = sight_through(pixel + 0.5), reflected = direct;
+        Sight direct = sight_through(ivec2(pixel)), reflected = direct;
         vec4 mirror = vec4(0.0);
         if (tiles.table[list.x] < constants.mirrored_count) {
-            vec2 position = min((pixel + 0.5) * constants.depth_scale + constants.depth_offset + 0.5, constants.depth_extent - 0.5);
-            mirror = textureLod(mirrors, position / textureSize(mirrors, 0), 0.0);
+            mirror = textureLod(mirrors, 0.5 * (pixel + 0.5) / textureSize(mirrors, 0), 0.0);
             // A mirror's edge may border on the sky, which is no place to start from.
-            if (direct.surface < 1e20) reflected = mirrored(direct, mirror);
+            if (direct.surfaces.far < 1e20) reflected = mirrored(direct, mirror);
+            else mirror.w = 0.0;
         }
         vec3 added = vec3(0.0), shift = vec3(0.0);
         vec4 flames = vec4(0.0);

@@ -10,10 +10,11 @@ static const uint PRESSURE_SWEEPS = 3;
 static const uint SMOKE_PUFF = 0;
 static const uint SMOKE_DRAUGHT = 1;
 static const uint SMOKE_BLAST = 2;
+static const uint SMOKE_WALL = 3;
 
 struct SmokeEventData {
     vec2 position;
-    vec2 span; // a draught's, from one end to the other
+    vec2 span; // a draught's or a wall's, from one end to the other
     uint kind;
     uint seed;
     float radius;

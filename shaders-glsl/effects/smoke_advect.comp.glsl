@@ -1,6 +1,6 @@
 #version 460
 // Carries the velocity along itself (Stam 1999), gives back the swirl that this smooths away (Fedkiw, Stam and Jensen
-// 2001), and lets jets, wakes and bodies drag it.
+// 2001), and lets jets, wakes and bodies drag it. Walls stop it, and the pressure then turns the flow around them.
 #include "common.h"
 #include "effects/smoke_grid.glsl"
 #include "effects/tiles.glsl"
@@ -11,7 +11,7 @@ struct SmokeAdvectConstants {
 layout(push_constant, scalar) uniform Push { SmokeAdvectConstants constants; };
 
 layout(scalar) readonly buffer Events { SmokeEventData all[]; } events;
-// The velocity and its curl.
+// The velocity, its curl, and 1 inside a wall.
 uniform sampler2D smoke_velocity;
 layout(rgba16f) writeonly uniform image2D advected;
 
@@ -37,10 +37,8 @@ void main() {
     uvec2 list = workgroup_list(gl_WorkGroupSize.xy, SMOKE_CELLS, SMOKE_TILE);
     for (uint entry = list.x; entry < list.y; entry++) {
         SmokeEventData event = events.all[tiles.table[entry]];
-        if (event.kind != SMOKE_DRAUGHT) continue;
-        vec2 offset = cell + 0.25 - event.position;
-        offset -= event.span * saturate(dot(offset, event.span) / max(dot(event.span, event.span), 1e-6));
-        velocity = mix(velocity, event.amounts.xy, event.amounts.z * bump(dot(offset, offset) / square(event.radius)));
+        if (event.kind == SMOKE_DRAUGHT) velocity = mix(velocity, event.amounts.xy, event.amounts.z * bump(reach_squared(event, cell + 0.25)));
+        else if (event.kind == SMOKE_WALL) velocity *= open_faces(event, cell);
     }
     imageStore(advected, cell, vec4(clamp(velocity, -FASTEST, FASTEST), 0.0, 0.0));
 }

@@ -1,6 +1,6 @@
 #version 460
 // Takes the pressure's gradient from the velocity (Chorin 1968), then adds the blast fronts, whose expansion it would
-// have undone, and this step's puffs.
+// have undone, and this step's puffs. What the pressure has left flowing into a wall is stopped again.
 #include "common.h"
 #include "effects/smoke_grid.glsl"
 #include "effects/tiles.glsl"
@@ -22,6 +22,7 @@ void main() {
     velocity -= PRESSURE_AT(pressure, cell) - vec2(PRESSURE_AT(pressure, west), PRESSURE_AT(pressure, north));
 
     vec3 added = vec3(0.0);
+    bool is_wall = false;
     uvec2 list = workgroup_list(gl_WorkGroupSize.xy, SMOKE_CELLS, SMOKE_TILE);
     for (uint entry = list.x; entry < list.y; entry++) {
         SmokeEventData event = events.all[tiles.table[entry]];
@@ -33,8 +34,11 @@ void main() {
             float reach = length(offset) + 1e-3, gust = 0.3 + 1.4 * noise(offset / reach * 3.0, event.seed);
             vec2 outward = offset / reach;
             velocity += outward * max(event.amounts.x * gust - dot(velocity, outward), 0.0) * bump(square((reach - event.radius) / event.amounts.y));
+        } else if (event.kind == SMOKE_WALL) {
+            velocity *= open_faces(event, cell);
+            is_wall = is_wall || is_in_wall(event, cell);
         }
     }
-    imageStore(smoke_velocity, cell, vec4(velocity, curl, 0.0));
+    imageStore(smoke_velocity, cell, vec4(velocity, curl, is_wall));
     if (added != vec3(0.0)) imageStore(smoke_amounts, cell, imageLoad(smoke_amounts, cell) + vec4(added, 0.0));
 }

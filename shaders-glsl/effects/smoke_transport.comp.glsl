@@ -20,6 +20,7 @@ layout(local_size_x = 8, local_size_y = 8) in;
 
 // Smoke fades over this many cells at the edges, so that no straight cut shows.
 const float GUARD_CELLS = 16.0;
+const float LAPPING = 0.97;
 
 vec3 amounts_at(ivec2 cell) { return is_within(cell, CELLS) ? imageLoad(smoke_amounts, cell).xyz : vec3(0.0); }
 float speed_at(ivec2 cell) { return dot(imageLoad(smoke_velocity, clamped(cell)).xy, vec2(constants.axis)); }
@@ -55,10 +56,12 @@ vec4 column(ivec2 cell, float depth, float heat) {
 void main() {
     ivec2 cell = ivec2(gl_GlobalInvocationID.xy), axis = constants.axis;
     vec3 row[5] = {amounts_at(cell - 2 * axis), amounts_at(cell - axis), amounts_at(cell), amounts_at(cell + axis), amounts_at(cell + 2 * axis)};
-    vec3 amounts = row[1] + row[2] + row[3];
+    vec3 amounts = row[0] + row[1] + row[2] + row[3] + row[4];
     if (amounts != vec3(0.0)) {
         vec4 speeds = vec4(speed_at(cell - axis), speed_at(cell), speed_at(cell + axis), speed_at(cell + 2 * axis));
         amounts = row[2] + flux(speeds.xyz, row[0], row[1], row[2], row[3]) - flux(speeds.yzw, row[1], row[2], row[3], row[4]);
+        // Nothing leaves a wall's cells, so they are free to show what is beside them, and leave no hole in a cloud.
+        if (imageLoad(smoke_velocity, cell).w > 0.0) amounts = LAPPING * 0.25 * (row[0] + row[1] + row[3] + row[4]);
         // Only rounding is cut here. It also ends the faint fringe that would spread a cell on every step.
         amounts *= step(1e-8, amounts);
     }

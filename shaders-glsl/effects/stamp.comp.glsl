@@ -9,6 +9,7 @@
 struct StampConstants {
     uint resolution;
     uint tile_count;
+    float melted; // the freshness below which ice is gone
 };
 layout(push_constant, scalar) uniform Push { StampConstants constants; };
 
@@ -16,37 +17,48 @@ layout(scalar) readonly buffer Stamps { StampData all[]; } stamps;
 layout(scalar) readonly buffer StampedTiles { uint all[]; } stamped_tiles;
 // The square root of what lies over the ground's own colour, without blood and premultiplied, and its opacity.
 layout(rgba8) uniform image2D ground_color;
-// How much shows of blood, remains, brass and ice.
+// How much shows of blood, remains, brass and ice. Gloss follows from these.
 layout(rgba8) uniform image2D ground_cover;
-// The volume of liquid, its wetness times that volume, height and gloss.
+// The volume of liquid, its wetness times that volume, height, and the like of wetness for `ground_color`.
 layout(rgba16f) uniform image2D ground_film;
 
 layout(local_size_x = STAMP_TILE, local_size_y = STAMP_TILE) in;
 
 vec4 color, cover, film;
 
+// Ice that has melted is cleared away, or a faint new mark would make it young again.
+void thaw(float opacity, StampData stamp) {
+    if (opacity == 0.0 || cover.w == 0.0 || film.w >= constants.melted * stamp.wetness * color.a) return;
+    float left = saturate(1.0 - cover.w / max(color.a, 1e-3));
+    color *= vec4(vec3(sqrt(left)), left);
+    film.zw *= left;
+    cover = vec4(cover.x + cover.w * saturate(8.0 * film.x), cover.yz, 0.0);
+}
+
 // Wetness is weighted as volume is, so thin spray on an old pool does not freshen the pool.
 void pour(float depth, StampData stamp) {
+    thaw(depth, stamp);
     cover = mix(cover, vec4(1, 0, 0, 0), smoothstep(0.0, 0.25, depth) * saturate(8.0 * stamp.amount));
     film.xy = mix(film.xy, vec2(1.0, stamp.wetness), depth * stamp.amount);
 }
 
 void lay(Layer layer, StampData stamp) {
     float opacity = layer.opacity * stamp.amount;
+    thaw(opacity, stamp);
     color = mix(vec4(color.rgb * color.rgb, color.a), vec4(layer.color, 1.0), opacity);
     color.rgb = sqrt(color.rgb);
     cover = mix(cover, layer.cover, opacity);
     // Ice leaves the liquid under it whole, or its outline would cut a false meniscus.
     film.xy *= 1.0 - opacity * (1.0 - layer.cover.w);
     film.z += (1.0 - film.z) * layer.height * opacity;
-    film.w = mix(film.w, layer.gloss, opacity);
+    film.w = mix(film.w, stamp.wetness, opacity);
 }
 
 void apply(StampData stamp, vec2 position) {
     vec2 offset = position - stamp.center;
     offset = vec2(dot(offset, stamp.direction), dot(offset, vec2(-stamp.direction.y, stamp.direction.x)));
     vec2 place = offset / stamp.half_size;
-    if (stamp.kind == STAMP_NEW_EPOCH) film.y *= stamp.wetness;
+    if (stamp.kind == STAMP_NEW_EPOCH) film.yw *= stamp.wetness;
     else if (any(greaterThan(abs(offset), stamp.half_size + 0.5))) return;
     else if (stamp.kind == STAMP_POOL) pour(pool(place, stamp), stamp);
     else if (stamp.kind == STAMP_SPRAY) pour(spray(place, stamp), stamp);

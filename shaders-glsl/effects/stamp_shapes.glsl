@@ -12,7 +12,6 @@ struct Layer {
     vec3 color;
     vec4 cover; // what it counts as: blood, remains, brass, ice
     float height;
-    float gloss;
 };
 
 // How far inside a ragged outline a place is: 0 on it, and about 1 in the middle.
@@ -49,12 +48,12 @@ float spray(vec2 place, StampData stamp) {
 Layer scorch(vec2 place, StampData stamp) {
     float rays = noise(normalize(place + 1e-6) * 5.0, stamp.seed), grain = clouds(place * 6.0, stamp.seed + 1);
     float soot = fading(0.25, 1.0, length(place) * (1.0 + 0.45 * rays + 0.3 * grain));
-    return Layer(0.96 * soot, vec3(0.014, 0.012, 0.011) * (0.4 + 1.6 * grain), vec4(0.0), 0.02 + 0.06 * grain, 0.0);
+    return Layer(0.96 * soot, vec3(0.014, 0.012, 0.011) * (0.4 + 1.6 * grain), vec4(0.0), 0.02 + 0.06 * grain);
 }
 
 Layer casing(vec2 place, StampData stamp) {
     vec2 edges = clamp((1.0 - abs(place)) * stamp.half_size + 0.5, 0.0, 1.0);
-    return Layer(edges.x * edges.y, vec3(0.85, 0.55, 0.16), vec4(0, 0, 1, 0), 0.08, 1.0);
+    return Layer(edges.x * edges.y, vec3(0.85, 0.55, 0.16), vec4(0, 0, 1, 0), 0.08);
 }
 
 // A convex plate: the nearest of a few straight edges.
@@ -66,11 +65,11 @@ Layer ice(vec2 place, StampData stamp) {
     }
     float frost = max(fading(0.0, 0.2, inside), smoothstep(0.55, 0.8, clouds(place * 3.0, stamp.seed)));
     return Layer(saturate(inside * min(stamp.half_size.x, stamp.half_size.y)), mix(vec3(0.1, 0.2, 0.3), vec3(0.42, 0.56, 0.68), frost),
-                 vec4(0, 0, 0, 1), 0.07 * smoothstep(0.0, 0.25, inside), 1.0);
+                 vec4(0, 0, 0, 1), 0.07 * smoothstep(0.0, 0.25, inside));
 }
 
 Layer remains(vec2 place, StampData stamp) {
     vec4 texel = textureLod(nonuniformEXT(sampler2D(textures[stamp.seed], samplers[0])), 0.5 + 0.5 * place, 0.0);
     bool is_inside = all(lessThan(abs(place), vec2(1.0)));
-    return Layer(is_inside ? smoothstep(0.0, 0.1, texel.a) : 0.0, min(texel.rgb * stamp.tint, 1.0), vec4(0, 1, 0, 0), texel.a, 0.5);
+    return Layer(is_inside ? smoothstep(0.0, 0.1, texel.a) : 0.0, min(texel.rgb * stamp.tint, 1.0), vec4(0, 1, 0, 0), texel.a);
 }

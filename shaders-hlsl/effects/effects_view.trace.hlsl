@@ -46,7 +46,7 @@ float3 ground_map(Surface surface) {
     if (constants.view == SHOWS_FRESHNESS) return marks.freshness();
     if (constants.view == SHOWS_BLOOD_DEPTH) return marks.volume();
     if (constants.view == SHOWS_HEIGHT) return marks.height();
-    float4 cover = marks.is_inside() ? filtered(ground_cover, marks.uv) : 0.0;
+    float4 cover = marks.is_inside() ? ground_solids(marks).cover : 0.0;
     return cover.rgb + float3(0.0, cover.w, cover.w);
 }
 

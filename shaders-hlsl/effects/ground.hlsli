@@ -10,6 +10,9 @@ static const float RELIEF = 0.3;
 static const float MENISCUS = 0.01;
 // From this volume, liquid drowns the relief under it.
 static const float FULL_VOLUME = 0.5;
+// What weathering leaves of a solid mark, and what blood that has soaked in leaves of the ground's colour.
+static const float STAIN = 0.25;
+static const float3 SOAKED = float3(0.66, 0.47, 0.42);
 static const float3 BLOOD_ABSORPTION = float3(0.7, 6.0, 6.5);
 
 struct GroundMarks {
@@ -30,10 +33,31 @@ GroundMarks ground_marks(float3 position) {
     return marks;
 }
 
+// All that is not blood: the premultiplied colour, what shows of each material, and how much of the relief stands.
+struct Solids {
+    float4 color;
+    float4 cover;
+    float standing;
+};
+
+// From 0 for a mark under 25 s old, to 1 for one that is over two minutes.
+float weathering(float freshness) { return effects.does_ground_weather ? fading(0.25, 0.75, sqrt(freshness)) : 0.0; }
+
+Solids ground_solids(GroundMarks marks) {
+    float4 color = filtered(ground_color, marks.uv), cover = filtered(ground_cover, marks.uv);
+    float opacity = max(color.a, 1e-3), freshness = saturate(marks.film.w * effects.freshness_scale / opacity);
+    // A plate melts from its thin edge inward, and uncovers any blood under it.
+    float melted = effects.does_ground_weather ? cover.w * fading(0.0, 0.12, freshness - MELTED - 0.25 * fading(0.0, 0.08, marks.height())) : 0.0;
+    float kept = lerp(1.0, STAIN, weathering(freshness)), left = saturate(1.0 - melted / opacity) * kept;
+    Solids solids = {float4(color.rgb * color.rgb, color.a) * left, float4(cover.x + melted * saturate(8.0 * marks.volume()), cover.yz * kept, cover.w - melted), left};
+    return solids;
+}
+
 // Fresh blood has a rich red body, even where it is too deep to see through. Dried, it is nearly brown.
 float3 under_blood(float3 substrate, float depth, float freshness) {
     float3 body = lerp(float3(0.05, 0.009, 0.006), float3(0.16, 0.003, 0.004), freshness);
-    return 0.7 * substrate * exp(-BLOOD_ABSORPTION * (0.2 + depth)) + body * (1.0 - exp(-2.0 * depth)) * lerp(1.0, 0.55, saturate(depth / 3.0));
+    float3 film = 0.7 * substrate * exp(-BLOOD_ABSORPTION * (0.2 + depth)) + body * (1.0 - exp(-2.0 * depth)) * lerp(1.0, 0.55, saturate(depth / 3.0));
+    return lerp(film, substrate * lerp(1.0, SOAKED, saturate(0.4 + 0.3 * depth)), weathering(freshness));
 }
 
 // Returns whether the surface has changed.
@@ -42,11 +66,12 @@ bool add_ground_marks(float3 smooth_normal, inout Surface surface, inout float3 
     [branch] if (effects.is_ground_warm && marks.is_inside()) glow += thermal_radiance(filtered(ground_heat, marks.uv).x);
     [branch] if (marks.volume() + marks.height() == 0.0) return false;
 
-    float4 color = filtered(ground_color, marks.uv), cover = filtered(ground_cover, marks.uv);
+    Solids solids = ground_solids(marks);
+    float4 color = solids.color, cover = solids.cover;
     float blood = cover.x, brass = cover.z, ice = cover.w, step = 0.75 * effects.ground_texel;
     float2 across = float2(step / effects.ground_size, 0.0);
     float4 east = filtered(ground_film, marks.uv + across), south = filtered(ground_film, marks.uv + across.yx);
-    float3 relief = (float3(east.z, marks.height(), south.z) - marks.height()) * RELIEF / step;
+    float3 relief = (float3(east.z, marks.height(), south.z) - marks.height()) * solids.standing * RELIEF / step;
     // A pool is level inside, however many spills it is made of.
     float3 fullness = smoothstep(0.0, FULL_VOLUME, float3(east.x, marks.volume(), south.x)), meniscus = (fullness - fullness.y) * MENISCUS / step;
 
@@ -55,9 +80,9 @@ bool add_ground_marks(float3 smooth_normal, inout Surface surface, inout float3 
     float depth = marks.blood_depth(), freshness = marks.freshness(), level = fullness.y * smoothstep(-0.1, 0.7, freshness);
     float3 liquid_normal = normalize(lerp(solid_normal, smooth_normal, 0.975 * level) - meniscus);
 
-    float3 substrate = surface.diffuse * (1.0 - color.a) + color.rgb * color.rgb;
+    float3 substrate = surface.diffuse * (1.0 - color.a) + color.rgb;
     surface.diffuse = lerp(substrate * (1.0 - 0.5 * brass), under_blood(substrate, depth, freshness), blood);
-    surface.roughness = saturate(lerp(surface.roughness, 1.0, color.a) - 0.65 * marks.film.w);
+    surface.roughness = saturate(lerp(surface.roughness, 1.0, color.a) - 0.65 * (0.5 * cover.y + brass + ice));
     surface.normal = solid_normal;
     surface.coat = saturate(blood * smoothstep(0.0, 0.5, freshness) + ice);
     surface.coat_normal = normalize(lerp(liquid_normal, solid_normal, ice));

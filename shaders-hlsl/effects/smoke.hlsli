@@ -6,6 +6,8 @@
 
 // A shadow is lighter than the smoke is opaque, since much of what is scattered carries on forward.
 static const float SMOKE_SHADOW_STRENGTH = 0.55;
+// The least optical depth that is drawn.
+static const float THINNEST_SMOKE = 0.006;
 
 float smoke_ceiling() { return effects.smoke_high.y - effects.smoke_low.y; }
 float2 smoke_uv(float3 position) { return (position.xz - effects.smoke_low.xz) / (effects.smoke_high.x - effects.smoke_low.x); }

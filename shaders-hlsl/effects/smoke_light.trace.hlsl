@@ -10,7 +10,6 @@
 IMAGE(rgba16f, float4) smoke_light;
 IMAGE(rgba16f, float4) previous_smoke_light;
 
-static const float THINNEST = 0.006;
 static const uint CANDIDATES = 8;
 // Stands for the light that is scattered many times, which reaches deeper than a shadow ray says.
 static const float DIFFUSED = 0.14;
@@ -25,7 +24,7 @@ bool is_in_view(float3 position) {
 
 // One point stands for a whole column, so a light inside that is no brighter for being near the point.
 LightData widened(LightData light) {
-    if (light.kind != LIGHT_DIRECTIONAL) light.radius = max(light.radius, 0.25 * smoke_ceiling());
+    if (light.kind != LIGHT_DIRECTIONAL) light.radius = max(light.radius, 0.42 * smoke_ceiling());
     return light;
 }
 
@@ -87,7 +86,7 @@ void run(uint2 cell) {
     float seen = 0.5 + 0.35 * column.x / (column.x + 3.0);
     float2 uv = (float2(cell) + 0.5) / float2(cells);
     float3 position = lerp(effects.smoke_low, effects.smoke_high, float3(uv.x, lerp(column.w, column.z, seen), uv.y));
-    [branch] if (column.x < THINNEST || !is_in_view(position)) {
+    [branch] if (column.x < THINNEST_SMOKE || !is_in_view(position)) {
         smoke_light[cell] = 0.0;
         return;
     }

@@ -8,6 +8,7 @@
 [[vk::push_constant]] ConstantBuffer<EffectsViewConstants> constants;
 
 Texture2D<float4> smoke_light;
+Texture2D<float4> smoke_presence;
 IMAGE(rgba16f, float4) marched;
 
 // A stretch is about this share of the smoke's height long, within a budget.
@@ -27,6 +28,14 @@ float3 bulged(float3 position) {
     return position + 0.05 * smoke_ceiling() * sin(1.4 * phase.y + phase.zyx);
 }
 
+// A filtered read feels a block from half a block away, so one read for each block that is crossed misses none.
+bool meets_smoke(Ray ray, float2 span) {
+    float2 from = smoke_uv(ray.at(span.x)), to = smoke_uv(ray.at(span.y));
+    float reads = span.y > span.x ? ceil(distance(from, to) * SMOKE_BLOCKS) + 1.0 : 0.0, found = 0.0;
+    for (float index = 0.5; index < reads && found == 0.0; index++) found = filtered(smoke_presence, lerp(from, to, index / reads)).x;
+    return found > 0.0;
+}
+
 [numthreads(8, 8, 1)]
 void main(uint2 texel : SV_DispatchThreadID) {
     if (any(texel >= frame.lighting_extent)) return;
@@ -34,6 +43,10 @@ void main(uint2 texel : SV_DispatchThreadID) {
     float distance = load_pixel(texel_pixel(texel)).first_depth * length(ray.direction);
     ray.direction = normalize(ray.direction);
     float2 span = smoke_span(ray, effects.has_smoke ? distance : 0.0);
+    [branch] if (!meets_smoke(ray, span)) {
+        marched[texel] = 0.0;
+        return;
+    }
     float steps = min(ceil((span.y - span.x) / (STRETCH * smoke_ceiling())), MOST_STEPS), step = (span.y - span.x) / max(steps, 1.0);
     float jitter = blue_noise(texel, frame.index, 10).z - 0.5, clear = 1.0;
     float3 radiance = 0.0;

@@ -1,4 +1,4 @@
-// Adds the light that comes through thin limbs: for each four pixels, one light behind them and a ray from the far side.
+// Adds the light that comes through thin limbs: for each sixteen pixels, one light behind them and a ray from the far side.
 // It falls off exponentially with thickness and takes the skin's colour (after Barre-Brisebois and Bouchard 2011).
 
 #include "lighting/next_event.hlsli"
@@ -19,7 +19,7 @@ struct BackLit {
     float importance(LightSample estimate) { return estimate.illuminance.x * saturate(share(estimate.direction) + estimate.spread); }
 };
 
-uint2 block_pixel(uint2 block, uint corner) { return 2 * block + uint2(corner & 1, corner >> 1 & 1); }
+uint2 quarter_of(uint2 block, uint corner) { return 2 * block + uint2(corner & 1, corner >> 1 & 1); }
 
 // Which instance a pixel shows, counting from 1. It is 0 unless light can pass through that.
 uint translucent_instance(uint2 pixel) {
@@ -29,37 +29,65 @@ uint translucent_instance(uint2 pixel) {
     return materials[material].flesh_depth > 0.0 && materials[material].flesh_heat == 0.0 ? instance : 0;
 }
 
-void run(uint2 block) {
-    // The pixels take turns to stand for their block.
-    uint2 pixel = 0;
-    uint instance = 0;
-    for (uint turn = 0; turn < 4 && instance == 0; turn++) {
-        pixel = block_pixel(block, frame.index + turn);
-        instance = translucent_instance(pixel);
+// What four pixels show of a limb.
+struct Limb {
+    uint2 pixel;
+    uint instance;
+    float thickness; // in metres
+    float passed;
+};
+
+Limb limb_in(uint2 quad) {
+    Limb limb = (Limb)0;
+    // The pixels take turns to stand for the four.
+    for (uint turn = 0; turn < 4 && limb.instance == 0; turn++) {
+        limb.pixel = quarter_of(quad, frame.index + turn);
+        limb.instance = translucent_instance(limb.pixel);
     }
-    if (instance == 0) return;
-    uint primitive = visibility[pixel].y;
-    Triangle face = load_triangle(instance - 1, primitive);
-    float thickness = flesh_thickness(face, primary_hit(face, primitive, pixel_ray(pixel)).barycentrics);
-    float passed = flesh_translucency(instances[face.instance].material, thickness) - FAINTEST;
-    Pixel data = load_pixel(pixel);
-    if (passed <= 0.0 || data.is_replaced()) return;
+    [branch] if (limb.instance == 0) return limb;
+    uint primitive = visibility[limb.pixel].y;
+    Triangle face = load_triangle(limb.instance - 1, primitive);
+    float thickness = flesh_thickness(face, primary_hit(face, primitive, pixel_ray(limb.pixel)).barycentrics);
+    limb.passed = flesh_translucency(instances[face.instance].material, thickness) - FAINTEST;
+    limb.thickness = thickness * length(instances[face.instance].to_world[0].xyz);
+    return limb;
+}
 
-    BackLit receiver = {data.surface.normal};
+// Its illuminance is what reaches the limb's far side.
+LightSample light_behind(Limb limb, uint2 block) {
+    Surface surface = load_pixel(limb.pixel).surface;
+    BackLit receiver = {surface.normal};
     Random random = random_for(block, frame.index, 9);
-    LightSample light = choose_light(receiver, data.surface.position, 2, blue_noise(block, frame.index, 9), random);
-    float3 radiance = light.illuminance * light.gains.x * passed * FLESH_TINT / PI;
-    if (max3(radiance) * receiver.share(light.direction) <= 0.0) return;
-    float skipped = min(1.5 * thickness * length(instances[face.instance].to_world[0].xyz), 0.5 * light.distance);
+    LightSample light = choose_light(receiver, surface.position, 2, blue_noise(block, frame.index, 9), random);
+    light.illuminance *= light.gains.x;
+    [branch] if (max3(light.illuminance) <= 0.0) return light;
+    float skipped = min(1.5 * limb.thickness, 0.5 * light.distance);
     light.distance -= skipped;
-    radiance *= min(BRIGHTEST / max3(radiance), 1.0);
-    radiance *= trace_shadow(lambertian(data.surface.position + light.direction * skipped, light.direction, 0.0, 0.0), light, 0.0);
+    light.illuminance *= trace_shadow(lambertian(surface.position + light.direction * skipped, light.direction, 0.0, 0.0), light, 0.0);
+    return light;
+}
 
-    for (uint corner = 0; corner < 4 && max3(radiance) > 0.0; corner++) {
-        uint2 other = block_pixel(block, corner);
-        [branch] if (any(other >= frame.view.extent) || visibility[other].x != instance) continue;
-        Surface surface = load_pixel(other).surface;
-        receiver.normal = surface.normal;
-        composed[other] = storable(composed[other] + float4(radiance * receiver.share(light.direction) * sqrt(surface.diffuse), 0.0));
+void run(uint2 block) {
+    uint4 shown;
+    float4 passed;
+    Limb thinnest = (Limb)0;
+    for (uint quad = 0; quad < 4; quad++) {
+        Limb limb = limb_in(quarter_of(block, quad));
+        shown[quad] = limb.instance;
+        passed[quad] = limb.passed;
+        if (limb.passed > thinnest.passed) thinnest = limb;
+    }
+    if (thinnest.instance == 0) return;
+    LightSample light = light_behind(thinnest, block);
+    if (max3(light.illuminance) <= 0.0) return;
+
+    for (uint index = 0; index < 16; index++) {
+        uint2 pixel = quarter_of(quarter_of(block, index / 4), index);
+        [branch] if (passed[index / 4] <= 0.0 || any(pixel >= frame.view.extent) || visibility[pixel].x != shown[index / 4]) continue;
+        Pixel data = load_pixel(pixel);
+        BackLit receiver = {data.surface.normal};
+        float3 radiance = light.illuminance * passed[index / 4] * FLESH_TINT / PI;
+        radiance *= min(BRIGHTEST / max3(radiance), 1.0) * receiver.share(light.direction) * sqrt(data.surface.diffuse);
+        if (!data.is_replaced()) composed[pixel] = storable(composed[pixel] + float4(radiance, 0.0));
     }
 }

@@ -24,9 +24,9 @@ pub struct Glows {
     glows: Buffer,
     tiles: Tiles,
     /// Absent when no glow is in view.
-    constants: Option<GlowConstants>,
-    /// The height of the ground, if it may mirror them.
-    level: Option<f32>,
+    constants: Option<(GlowConstants, GlowSightsConstants)>,
+    /// Whether there is ground that may mirror them.
+    has_mirror: bool,
 }
 
 /// A glow, and how far from its axis, or its centre if it has no length, it can show.
@@ -55,7 +55,7 @@ impl Glows {
             glows: Buffer::array::<GlowData>(commands.gpu(), NAME, 1024)?,
             tiles: Tiles::new(commands, "glows' tiles", GLOW_TILE)?,
             constants: None,
-            level: None,
+            has_mirror: false,
         })
     }
 
@@ -77,19 +77,17 @@ impl Glows {
             down: view.down * crop.y,
             forward: view.forward,
             extent,
-            depth_scale: world * crop / extent.as_vec2(),
-            depth_offset: 0.5 * world * (1.0 - crop) - 0.5 - view.jitter,
-            depth_extent: view.extent,
             smoke_corner: smoke.unwrap_or(Square::UNIT).corner,
             smoke_size: smoke.unwrap_or(Square::UNIT).size,
             mirrored_count: 0,
         };
         let shown = effects.glows.iter().filter(|glow| !glow.needs_smoke || smoke.is_some());
         let level = effects.ground.as_ref().map(|ground| ground.level);
-        self.level =
+        let level =
             level.filter(|_| graph.features & MIRRORING == MIRRORING && frame.reflection_roughness_limit >= 0.0);
+        self.has_mirror = level.is_some();
         let mirrored = shown.clone().filter(|glow| glow.reflection_gain > 0.0).filter_map(|glow| {
-            let (level, bounded) = (self.level?, describe(glow, frame.pre_exposure * glow.reflection_gain));
+            let (level, bounded) = (level?, describe(glow, frame.pre_exposure * glow.reflection_gain));
             Some((bounded.data, footprint(&bounded.mirrored(level), &constants)?))
         });
         let mut visible: Vec<_> = mirrored.collect();
@@ -102,37 +100,34 @@ impl Glows {
         if is_first || !glows.is_empty() {
             graph.commands.upload_growing(&mut self.glows, NAME, &glows)?;
             self.tiles.fill(&mut graph.commands, extent, &footprints)?;
-            self.constants = Some(constants);
+            let sights = GlowSightsConstants {
+                extent,
+                world_scale: world * crop / extent.as_vec2(),
+                world_offset: 0.5 * world * (1.0 - crop) - 0.5 - view.jitter,
+                tile_side: GLOW_TILE,
+                mirrored_count: constants.mirrored_count,
+                level: level.unwrap_or(0.0),
+                most_tilt: MOST_TILT,
+            };
+            self.constants = Some((constants, sights));
         }
         Ok(())
     }
 
     /// Returns a copy of the world with the glows in it. The original is the anti-aliasing's history.
     pub fn add(&self, graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer, world: Arc<Image>) -> Result<Arc<Image>> {
-        let Some(constants) = self.constants else { return Ok(world) };
-        let depths = graph.image("first depths", Format::R32Float, stage.world)?;
-        let glowing = graph.image("glowing world", Format::Rgba16Float, Size::fixed(constants.extent))?;
-        let mirror_size = if self.level.is_some() { stage.world } else { Size::fixed(UVec2::ONE) };
-        let mirrors = graph.image("glows' mirrors", Format::Rgba16Float, mirror_size)?;
-        let features = if self.level.is_some() { graph.features } else { graph.features & !FEATURE_RAYS };
-        let tile_scale = 1.0 / (constants.depth_scale * GLOW_TILE as f32);
-        graph
-            .pass("glow-sights", &shaders::GLOW_SIGHTS)
-            .features(features)
-            .with(stage)
-            .with(gbuffer)
-            .with(&self.tiles)
-            .write("first_depths", &depths)
-            .write("mirrors", &mirrors)
-            .constants(GlowSightsConstants {
-                tile_scale,
-                tile_offset: -constants.depth_offset * tile_scale,
-                tile_grid: Size::fixed(constants.extent).divided(GLOW_TILE).extent,
-                mirrored_count: constants.mirrored_count,
-                level: self.level.unwrap_or(0.0),
-                most_tilt: MOST_TILT,
-            })
-            .dispatch(stage.world.extent)?;
+        let Some((constants, sights)) = self.constants else { return Ok(world) };
+        let picture = Size::fixed(constants.extent);
+        let nearness = graph.history("glows' depths", Format::R32Float, picture)?;
+        let glowing = graph.image("glowing world", Format::Rgba16Float, picture)?;
+        let blocks = if self.has_mirror { picture.divided(2) } else { Size::fixed(UVec2::ONE) };
+        let mirrors = graph.image("glows' mirrors", Format::Rgba16Float, blocks)?;
+        let pass = graph.pass("glow-depths", &shaders::GLOW_DEPTHS).with(stage).with(gbuffer).with(&self.tiles);
+        pass.history("nearness", "previous_nearness", &nearness).constants(sights).dispatch(picture.extent)?;
+        if self.has_mirror {
+            let pass = graph.pass("glow-mirrors", &shaders::GLOW_MIRRORS).with(stage).with(gbuffer).with(&self.tiles);
+            pass.write("mirrors", &mirrors).constants(sights).dispatch(blocks.extent)?;
+        }
         graph
             .pass("glows", &shaders::GLOWS)
             .features(0)
@@ -140,7 +135,7 @@ impl Glows {
             .with(&self.tiles)
             .read("glows", &self.glows)
             .read("world", &world)
-            .read("first_depths", &depths)
+            .read("nearness", &nearness.current)
             .read("mirrors", &mirrors)
             .write("glowing_world", &glowing)
             .constants(constants)

@@ -28,6 +28,7 @@ pub struct GroundPlanes {
     tiles: Tiles,
     stamped_tiles: Buffer,
     square: Square,
+    weathers: bool,
     /// How many marks the planes hold, and the identity of the last.
     held: (usize, Option<u64>),
     /// The time at which a wetness of 1 was fresh.
@@ -43,6 +44,7 @@ impl GroundPlanes {
             tiles: Tiles::new(commands, "stamps' tiles", STAMP_TILE)?,
             stamped_tiles: Buffer::array::<u32>(commands.gpu(), "stamped tiles", 1 << 14)?,
             square: Square::UNIT,
+            weathers: false,
             held: (0, None),
             epoch: 0.0,
         })
@@ -52,15 +54,16 @@ impl GroundPlanes {
     pub fn update(&mut self, graph: &mut Graph, ground: Option<&Ground>) -> Result<()> {
         let (marks, resolution) = ground.map_or((&[][..], 1), |ground| (ground.marks(), ground.resolution));
         let square = ground.map_or(Square::UNIT, |ground| Square::around(ground.center, ground.size));
+        let weathers = ground.is_some_and(|ground| ground.weathers);
         let last_held = marks.get(self.held.0.wrapping_sub(1)).map(|mark| mark.identity);
         let is_new = resolution != self.resolution();
         if is_new {
             (self.planes, self.held) = (blank_planes(&mut graph.commands, resolution)?, (0, None));
-        } else if square != self.square || last_held != self.held.1 {
+        } else if (square, weathers, last_held) != (self.square, self.weathers, self.held.1) {
             self.planes.iter().for_each(|plane| graph.commands.clear_image(plane));
             self.held = (0, None);
         }
-        self.square = square;
+        (self.square, self.weathers) = (square, weathers);
         let Some(ground) = ground else { return Ok(()) };
         self.textures.update(&mut graph.commands, &ground.textures)?;
         for batch in is_new.then_some(&[][..]).into_iter().chain(marks[self.held.0..].chunks(MOST_IN_A_BATCH)) {
@@ -73,6 +76,7 @@ impl GroundPlanes {
         inputs.ground_corner = self.square.corner;
         inputs.ground_size = self.square.size;
         inputs.ground_texel = self.square.size / self.resolution() as f32;
+        inputs.does_ground_weather = self.weathers.into();
         inputs.freshness_scale = wetness_after(self.epoch - clock);
     }
 
@@ -107,7 +111,7 @@ impl GroundPlanes {
         let pass = PLANES.iter().zip(&self.planes).fold(pass, |pass, ((name, _), plane)| pass.write(name, plane));
         pass.read("stamps", &self.stamps)
             .read("stamped_tiles", &self.stamped_tiles)
-            .constants(StampConstants { resolution, tile_count })
+            .constants(StampConstants { resolution, tile_count, melted: if self.weathers { MELTED } else { 0.0 } })
             .dispatch(groups.max(UVec2::ONE) * STAMP_TILE)?;
         self.held = (self.held.0 + marks.len(), marks.last().map(|mark| mark.identity));
         self.epoch = epoch;

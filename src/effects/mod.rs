@@ -91,7 +91,7 @@ impl ResidentEffects {
                 .with(gbuffer)
                 .read("visibility", visibility)
                 .write("composed", composed)
-                .dispatch(stage.world.divided(2).extent)?;
+                .dispatch(stage.world.divided(4).extent)?;
         }
         let shows_smoke = matches!(view, SHOWS_PICTURE | SHOWS_NO_DIRECT | SHOWS_SMOKE_DENSITY | SHOWS_SMOKE_LIGHT);
         let is_first = self.smoke.is_solved() && stage.frame.history_length == 0;

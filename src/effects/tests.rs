@@ -27,7 +27,7 @@ struct Planes {
     color: Vec<[u8; 4]>,
     /// Blood, remains, brass and ice.
     cover: Vec<[u8; 4]>,
-    /// Volume, wetness, height and gloss.
+    /// Volume, wetness, height and the solids' own wetness.
     film: Vec<Vec4>,
 }
 
@@ -82,8 +82,8 @@ fn later_stamps_cover_earlier_ones() {
         assert_eq!(middle_after(&[Ice, Pool]).1, [255, 0, 0, 0]);
 
         let (_, cover, brass) = middle_after(&[Casing]);
-        assert!(cover == [0, 0, 255, 0] && brass.z > 0.0 && brass.w == 1.0);
-        assert!(middle_after(&[Casing, Scorch]).2.w < 0.1, "a scorch removes gloss");
+        assert!(cover == [0, 0, 255, 0] && brass.z > 0.0);
+        assert!(middle_after(&[Casing, Scorch]).1[2] < 25, "a scorch covers brass, and so its gloss");
     });
 }
 
@@ -92,6 +92,7 @@ fn a_batch_leaves_the_bits_that_one_stamp_at_a_time_does_and_so_does_a_rebuild()
     with_graph(false, |graph| {
         let ((mut ground, remains), mut rng) = (ground(), Rng::with_seed(1));
         let deposits = [Deposit::Pool, Deposit::Spray, Deposit::Scorch, Deposit::Casing, Deposit::Ice, remains];
+        ground.weathers = true;
         let [mut gradual, mut batched] = [(); 2].map(|()| GroundPlanes::new(&mut graph.commands).unwrap());
         let mut halfway = None;
         for index in 0..150 {

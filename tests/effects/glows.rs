@@ -42,6 +42,27 @@ fn beams_add_their_light_behind_nothing_and_leave_no_ghost() {
 }
 
 #[test]
+fn the_edge_at_which_a_surface_cuts_a_glow_off_is_anti_aliased_and_still() {
+    on_both_tracers(UVec2::splat(16), |renderer| {
+        let mut scene = dark_scene_from_above(4.0);
+        // Its edge runs down the middle of the ninth column of pixels.
+        let roof = Affine3A::from_translation(vec3(2.125, 4.0, 0.0));
+        scene.add_object(Mesh::plane(Vec2::splat(4.0)), Material::matte(Vec3::ZERO), roof);
+        let (tail, head) = (vec3(-3.0, 1.0, 0.0), vec3(3.0, 1.0, 0.0));
+        let shape = GlowShape::Beam { tail, head, radius: 0.5, tail_brightness: 1.0, head_radius: 0.0 };
+        scene.effects.glows.push(Glow::new(shape, BLUE));
+        let mut last = render(renderer, &scene, 20);
+        for _ in 0..12 {
+            let picture = render(renderer, &scene, 1);
+            let [open, edge, hidden] = [7, 8, 9].map(|column| picture.0[(column, 8)][2]);
+            assert!((edge / open - 0.5).abs() < 0.2 && hidden < 0.01 * open, "{open}, {edge}, {hidden}");
+            assert!(last.difference(&picture) < 0.015, "a frame changed by {}", last.difference(&picture));
+            last = picture;
+        }
+    });
+}
+
+#[test]
 fn every_shape_shows_from_any_side_and_no_tile_cuts_it() {
     let (center, from, to) = (Vec3::ZERO, vec3(-1.0, 0.0, 0.5), vec3(1.0, 0.3, -0.5));
     let shapes = [

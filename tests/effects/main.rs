@@ -1,6 +1,5 @@
 //! The effects, as pictures.
 
-#[allow(dead_code, reason = "each test program uses a part of it")]
 #[path = "../common/mod.rs"]
 mod common;
 mod glows;

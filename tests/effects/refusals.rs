@@ -30,11 +30,18 @@ fn a_bad_effect_fails_its_frame_by_name_and_empty_ones_draw_nothing_odd() {
         Glow::new(GlowShape::Ball { center: Vec3::ZERO, radius }, Vec3::ONE)
     }
     type Damage = fn(&mut Effects);
-    let cases: [(Damage, &str); 4] = [
+    let cases: [(Damage, &str); 5] = [
         (|effects| effects.clock = f64::INFINITY, "the effects' clock"),
         (|effects| effects.glows = vec![ball(1.0), ball(f32::NAN)], "glow 1: its radius holds NaN"),
         (|effects| effects.ground.insert(Ground::new(Vec2::ZERO, 1.0)).resolution = 1 << 20, "its resolution"),
         (|effects| effects.smoke = Some(Smoke::new(Vec3::ZERO, 0.0)), "the smoke: its size"),
+        (
+            |effects| {
+                let wall = SmokeWall { from: Vec2::ZERO, to: Vec2::INFINITY, radius: 1.0 };
+                effects.smoke.insert(Smoke::new(Vec3::ZERO, 1.0)).walls.push(wall);
+            },
+            "smoke wall 0: its position",
+        ),
     ];
     on_both_tracers(UVec2::splat(9), |renderer| {
         for (damage, expected) in cases {

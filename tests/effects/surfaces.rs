@@ -63,6 +63,32 @@ fn wet_blood_and_ice_mirror_what_is_over_them_and_dry_blood_does_not() {
 }
 
 #[test]
+fn on_ground_that_weathers_ice_melts_for_good_and_the_rest_fades_to_stains() {
+    on_both_tracers(SIZE, |renderer| {
+        let mut scene = yard(vec3(1.0, 1.0, 0.0));
+        let marks =
+            [(Deposit::Pool, vec2(-0.5, -0.5)), (Deposit::Scorch, vec2(0.5, -0.5)), (Deposit::Ice, Vec2::Y * 0.5)];
+        marks.iter().for_each(|&(deposit, place)| stamp(&mut scene, deposit, 4.0 * place, 2.0));
+        // What each mark leaves of the floor's green.
+        let mut left_at = |scene: &mut Scene, clock, weathers| {
+            (scene.effects.clock, scene.effects.ground.as_mut().unwrap().weathers) = (clock, weathers);
+            renderer.reset_history();
+            let picture = render(renderer, scene, 1);
+            Vec3::from(marks.map(|(_, place)| picture.around(place, 0.05).y)) / picture.around(Vec2::splat(0.9), 0.05).y
+        };
+        let (lasting, young) = (left_at(&mut scene, 300.0, false), left_at(&mut scene, 5.0, true));
+        assert!(lasting.max(young).cmplt(vec3(0.1, 0.2, 0.7)).all(), "{lasting} and {young}");
+        let old = left_at(&mut scene, 300.0, true);
+        assert!(old.cmpgt(vec3(0.35, 0.6, 0.97)).all() && old.x.max(old.y) < 0.9, "{old}");
+
+        let soot = Stamp { amount: 0.7, ..Stamp::new(Deposit::Scorch, Vec2::Y * 2.0, 2.0) };
+        scene.effects.ground.as_mut().unwrap().stamp(300.0, soot).unwrap();
+        renderer.settings.debug_view = DebugView::Materials;
+        assert_eq!(render(renderer, &scene, 1).around(Vec2::Y * 0.5, 0.05), Vec3::ZERO, "the ice came back");
+    });
+}
+
+#[test]
 fn a_pool_mirrors_a_glow_unless_something_is_in_the_way() {
     on_both_tracers(SIZE, |renderer| {
         let mut scene = yard(vec3(1.0, 1.0, 0.0));

@@ -132,7 +132,7 @@ fn weather(smoke: &Smoke, step: i64, steps_left: i64) -> Weather {
     }
 }
 
-/// A step's own events, and the fronts of recent blasts.
+/// A step's own events, the fronts of recent blasts, and last the walls, which overrule the rest.
 fn events(smoke: &Smoke, square: Square, step: i64) -> Vec<SmokeEventData> {
     let (scale, speed_scale) = (cells_a_metre(smoke), cells_a_metre(smoke) / STEPS_A_SECOND as f32);
     let describe = |&(time, event): &(f64, SmokeEvent)| {
@@ -162,5 +162,12 @@ fn events(smoke: &Smoke, square: Square, step: i64) -> Vec<SmokeEventData> {
             }
         }
     };
-    smoke.events(time_of(step + 1 - BLAST_STEPS)..time_of(step + 1)).filter_map(describe).collect()
+    let walls = smoke.walls.iter().map(|wall| SmokeEventData {
+        position: (wall.from - square.corner) * scale,
+        span: (wall.to - wall.from) * scale,
+        kind: SMOKE_WALL,
+        radius: (wall.radius * scale).max(LEAST_RADIUS),
+        ..SmokeEventData::default()
+    });
+    smoke.events(time_of(step + 1 - BLAST_STEPS)..time_of(step + 1)).filter_map(describe).chain(walls).collect()
 }

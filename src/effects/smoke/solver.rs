@@ -121,5 +121,5 @@ impl Bundle for Solver {
 
 fn footprint(event: &SmokeEventData) -> Footprint {
     let front_width = if event.kind == SMOKE_BLAST { event.amounts.y } else { 0.0 };
-    Footprint { ends: [event.position, event.position + event.span], radius: event.radius + front_width + 1.0 }
+    Footprint { ends: [event.position, event.position + event.span], radius: event.radius + front_width + 1.5 }
 }

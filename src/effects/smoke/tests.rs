@@ -8,6 +8,7 @@ use super::*;
 use crate::effects::tests::read_halves;
 use crate::gpu::shaders;
 use crate::graph::tests::with_graph;
+use crate::scene::effects::SmokeWall;
 
 const SIDE: usize = SMOKE_CELLS as usize;
 
@@ -62,6 +63,31 @@ fn violent_stirring_keeps_the_mass_and_thinning_takes_its_share() {
         smoke.thinning = 2.0;
         let thinned = amounts_after(graph, &mut field, &smoke, &[1.0]);
         assert!((mass(&thinned) / mass(&stirred) / (-0.5f64).exp() - 1.0).abs() < 1e-3);
+    });
+}
+
+#[test]
+fn no_smoke_crosses_a_wall_and_none_is_lost_against_it() {
+    with_graph(false, |graph| {
+        let mut field = SmokeField::new(&mut graph.commands).unwrap();
+        let wall = SmokeWall { from: vec2(0.0, -19.0), to: vec2(0.0, 19.0), radius: 0.25 };
+        let [open, walled] = [vec![], vec![wall]].map(|walls| {
+            let mut smoke = still_air();
+            smoke.walls = walls;
+            smoke.add(0.0, puff(Vec2::NEG_X * 1.5, 1.2)).unwrap();
+            // It blows on both sides.
+            let (from, to, velocity) = (Vec2::NEG_X * 3.0, Vec2::X * 3.0, Vec2::X * 7.0);
+            for step in 0..24 {
+                let draught = SmokeEvent::Draught { from, to, radius: 1.5, velocity, grip: 0.9 };
+                smoke.add(f64::from(step) / 60.0, draught).unwrap();
+            }
+            let amounts = amounts_after(graph, &mut field, &smoke, &[0.4]);
+            // The wall is four cells thick.
+            [0..SIDE / 2 - 2, SIDE / 2 - 2..SIDE / 2 + 2, SIDE / 2 + 2..SIDE]
+                .map(|columns| amounts.chunks(SIDE).map(|row| mass(&row[columns.clone()])).sum::<f64>())
+        });
+        assert!(open[2] > open[0], "{open:?}");
+        assert!(walled[2] == 0.0 && (walled[0] / open.iter().sum::<f64>() - 1.0).abs() < 1e-3, "{walled:?}");
     });
 }
 

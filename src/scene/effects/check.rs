@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Deposit, Effects, Glow, GlowShape, Ground, PressureFront, Smoke, SmokeEvent, Stamp, WarmSpot};
+use super::{Deposit, Effects, Glow, GlowShape, Ground, PressureFront, Smoke, SmokeEvent, SmokeWall, Stamp, WarmSpot};
 use crate::error::{Error, Result};
 use crate::scene::check::{Checked, direction, fraction, non_negative, point, within};
 use crate::scene::{Store, Texture, limits};
@@ -45,7 +45,9 @@ impl Effects {
             ground.check().map_err(|cause| refused("the ground", cause))?;
             check_each("warm spot", &ground.warm_spots, WarmSpot::check)?;
         }
-        self.smoke.iter().try_for_each(Smoke::check).map_err(|cause| refused("the smoke", cause))
+        let Some(smoke) = &self.smoke else { return Ok(()) };
+        smoke.check().map_err(|cause| refused("the smoke", cause))?;
+        check_each("smoke wall", &smoke.walls, SmokeWall::check)
     }
 }
 
@@ -129,6 +131,12 @@ impl Smoke {
         non_negative("its ember", &[self.ember])?;
         within("its breeze", self.breeze.as_ref(), -FASTEST, FASTEST)?;
         non_negative("its thinning", &[self.thinning])
+    }
+}
+
+impl SmokeWall {
+    fn check(&self) -> Checked {
+        [self.from, self.to].into_iter().try_for_each(|end| disc(end, self.radius))
     }
 }
 

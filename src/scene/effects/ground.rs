@@ -85,6 +85,8 @@ pub struct Ground {
     pub level: f32,
     /// Texels along a side, from 1 to 4096. Each takes 16 bytes.
     pub resolution: u32,
+    /// Ice melts within a minute and other marks fade to stains within two, so a long fight does not bury the ground.
+    pub weathers: bool,
     /// For [`Deposit::Remains`].
     pub textures: Store<Texture>,
     /// The places being warmed in this frame.
@@ -96,7 +98,7 @@ impl Ground {
     /// Clean ground at height 0, 1024 texels across.
     pub fn new(center: Vec2, size: f32) -> Self {
         let (textures, warm_spots, marks) = Default::default();
-        Self { center, size, level: 0.0, resolution: 1024, textures, warm_spots, marks }
+        Self { center, size, level: 0.0, resolution: 1024, weathers: false, textures, warm_spots, marks }
     }
 
     /// Makes a mark, which is fresh at a time on the effects' clock. An error changes nothing.

@@ -13,7 +13,7 @@ pub use flesh::Flesh;
 pub use glow::{Glow, GlowShape, PressureFront};
 pub(crate) use ground::Mark;
 pub use ground::{Deposit, Ground, Stamp, WarmSpot};
-pub use smoke::{Smoke, SmokeEvent};
+pub use smoke::{Smoke, SmokeEvent, SmokeWall};
 
 /// A scene's effects.
 #[derive(Clone, Debug, Default)]

@@ -49,6 +49,19 @@ pub enum SmokeEvent {
     },
 }
 
+/// Something that the air flows around: every point within a radius of a segment.
+///
+/// No smoke crosses it, though what lies against it is drawn lapping over its top.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SmokeWall {
+    /// One end.
+    pub from: Vec2,
+    /// The other end.
+    pub to: Vec2,
+    /// Half of its thickness.
+    pub radius: f32,
+}
+
 /// A square of air, 320 cells across, in which smoke is solved as a flat fluid and shown as columns with height.
 ///
 /// Smoke leaves through its edges, so make it a quarter wider than where smoke should be seen. The flow lives on the
@@ -70,6 +83,8 @@ pub struct Smoke {
     pub breeze: Vec2,
     /// The rate at which it thins, per second.
     pub thinning: f32,
+    /// What stands in its way. The scene's meshes do not.
+    pub walls: Vec<SmokeWall>,
     /// The latest, in order of time.
     events: VecDeque<(f64, SmokeEvent)>,
     identity: u64,
@@ -91,6 +106,7 @@ impl Smoke {
             ember: 4.0,
             breeze: Vec2::new(4.0, -2.0) * size / 1000.0,
             thinning: 0.2,
+            walls: Vec::new(),
             events: VecDeque::new(),
             identity: next_stamp(),
         }
