@@ -170,6 +170,6 @@ impl Shell {
 
     pub fn view(&self, screen: &Screen, blend: f32) -> View {
         let (shake, flashes) = (self.options.shake, self.options.flashes());
-        View { blend, shake, flashes, ..View::of(screen.aspect_ratio(), &self.settings) }
+        View { blend, shake, flashes, ..View::of(screen.pixels().into(), &self.settings) }
     }
 }

@@ -4,7 +4,7 @@ use alizarin::scene::{Camera, Projection};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::art::noise::clouds;
-use super::{METRES_PER_UNIT, Moment, to_world};
+use super::{METRES_PER_UNIT, Moment, View, to_world};
 use crate::arena::sim::{ARENA_CENTER, ARENA_SIZE, Event, Game};
 
 /// Down from level: steep enough to aim by, and shallow enough to show bodies and their shadows.
@@ -51,18 +51,26 @@ impl Rig {
         self.trauma = knocks.fold(self.trauma - 1.3 * game.step_seconds, f32::max).clamp(0.0, 1.0);
     }
 
+    /// Half of the metres that the picture spans from top to bottom, at the height aimed at.
+    fn half_height(&self, view: View) -> f32 {
+        let zoom = self.previous.zoom + (self.current.zoom - self.previous.zoom) * view.blend;
+        // A narrow window keeps the width in view instead of the height.
+        (HALF_VIEW.y * PITCH.sin()).max(HALF_VIEW.y / view.aspect_ratio) * zoom * METRES_PER_UNIT
+    }
+
+    pub fn pixels_a_metre(&self, view: View) -> f32 {
+        0.5 * view.rows / self.half_height(view)
+    }
+
     pub fn camera(&self, moment: &Moment) -> Camera {
         let Moment { view, .. } = moment;
         let drift = (Vec2::from_angle(view.idle * 0.08) - Vec2::X) * 45.0;
         let focus = self.previous.focus.lerp(self.current.focus, view.blend) + drift;
-        let zoom = self.previous.zoom + (self.current.zoom - self.previous.zoom) * view.blend;
-        // A narrow window keeps the width in view instead of the height.
-        let half_height = (HALF_VIEW.y * PITCH.sin()).max(HALF_VIEW.y / view.aspect_ratio) * zoom * METRES_PER_UNIT;
         let wobble = |axis: f32| clouds(vec2(moment.cycles(0.1) * 220.0, axis), 1, 0) * 2.0 - 1.0;
         let shake = vec3(wobble(0.0), 0.0, wobble(9.0))
             * (0.5 * self.trauma * self.trauma * view.shake * (-view.idle * 4.0).exp());
         let target = to_world(focus, AIM_HEIGHT) + shake;
-        let back = vec3(0.0, PITCH.sin(), PITCH.cos()) * half_height / (VERTICAL_FOV / 2.0).tan();
+        let back = vec3(0.0, PITCH.sin(), PITCH.cos()) * self.half_height(*view) / (VERTICAL_FOV / 2.0).tan();
         let projection = Projection::Perspective { vertical_fov: VERTICAL_FOV };
         Camera { projection, near: 1.0, ..Camera::looking_at(target + back, target) }
     }

@@ -14,7 +14,7 @@ use crate::arena::sim::{Breed, Creature, Death, Event, Game};
 
 /// The radius, in units, that the species are modelled at.
 pub const MODEL_RADIUS: f32 = 12.0;
-const FLASH: Vec3 = vec3(0.4, 0.13, 0.07);
+const FLASH: Vec3 = vec3(0.13, 0.03, 0.015);
 const FALL_SECONDS: f32 = 0.45;
 const SINK_SECONDS: f32 = 2.0;
 /// The oldest corpses sink into the ground beyond this many.
@@ -42,17 +42,18 @@ fn draw_creature(stage: &mut Stage, moment: &Moment, creature: &Creature) {
     let (breed, position) = (&game.rules.breeds[creature.breed], moment.between(creature.previous, creature.position));
     let emerged = smoothstep(0.0, game.rules.world.emerge_seconds.max(0.01), creature.age);
     let cycle = cycle_length(breed.species) / METRES_PER_UNIT * breed.radius.max(1.0) / MODEL_RADIUS;
-    let model = moment.models.body(breed.species).walk.looped(creature.stride / cycle + emerged);
+    let model = moment.models.body(breed.species).walk(moment.detail).looped(creature.stride / cycle + emerged);
     let mut body = model.at(place(position, creature.heading, creature.radius, 1.8 * (emerged - 1.0)));
     // A flash mostly brightens the hide, which keeps its shape where a flat glow would lose it.
     let flash = creature.flash * creature.flash * moment.view.flashes;
-    body.tint = tint(breed, id) * (1.0 + 2.5 * flash);
+    body.tint = tint(breed, id) * (1.0 + 3.5 * flash);
     body.opacity = 1.0 - breed.stealth.clamp(0.0, 1.0) * (1.0 - creature.flash);
     body.glow = FLASH * flash;
     if creature.burning > 0.0 {
         let heat = creature.burning.min(1.0) * (0.75 + 0.25 * moment.wave(5.0, hash(id, 5)) * moment.view.flashes);
-        body.tint *= 0.5;
-        body.glow += vec3(0.6, 0.13, 0.01) * heat;
+        // Classic mode has no flames to show it by.
+        body.tint *= vec3(0.6, 0.4, 0.3);
+        body.glow += if moment.view.classic { vec3(0.6, 0.13, 0.01) } else { vec3(0.07, 0.008, 0.0) } * heat;
         stage.shine(("burning", id), lamp(to_world(position, 2.0), 0.3, vec3(1.0, 0.4, 0.1), 3.0 * heat));
     }
     if !moment.view.classic {
@@ -64,7 +65,9 @@ fn draw_creature(stage: &mut Stage, moment: &Moment, creature: &Creature) {
         body.opacity = 1.0;
         body.glow += vec3(0.1, 0.016, 0.006);
     }
-    if body.opacity > 0.5 {
+    // A shadow would give a hidden creature away.
+    body.casts_shadow = body.opacity > 0.5;
+    if body.casts_shadow {
         let size = Vec2::splat(creature.radius * METRES_PER_UNIT * 2.0 * emerged);
         moment.blob_shadow(stage, ("creature shadow", id), position, creature.heading, size);
     }

@@ -23,6 +23,7 @@ use alizarin::{Mode, Settings};
 use glam::{Affine3A, Quat, Vec2, Vec3, vec3};
 
 pub use art::emblems;
+use art::sculpt::Detail;
 pub use camera::Lens;
 use camera::Rig;
 use creatures::Corpses;
@@ -39,6 +40,8 @@ pub const METRES_PER_UNIT: f32 = 1.0 / 32.0;
 const HALF_WIDTH: f32 = ARENA_SIZE / 2.0 * METRES_PER_UNIT;
 /// The height at which shots fly, in metres.
 const SHOT_HEIGHT: f32 = art::soldier::GUN_MOUNT.y;
+/// Any smaller, and a fine creature's triangles would cover only a pixel or two.
+const FINE_PIXELS_A_METRE: f32 = 34.0;
 /// Events are remembered for this long.
 const MEMORY_SECONDS: f64 = lights::BLAST_SECONDS as f64;
 
@@ -59,6 +62,8 @@ pub struct View {
     /// From 0, the tick before the last, to 1, the last.
     pub blend: f32,
     pub aspect_ratio: f32,
+    /// The picture's height, in pixels.
+    pub rows: f32,
     /// No rays will be traced, so shadows are blobs.
     pub classic: bool,
     /// The renderer solves smoke, so no sprites stand in for it.
@@ -74,16 +79,20 @@ pub struct View {
 }
 
 impl View {
-    /// The last tick, with everything on.
-    pub fn new(aspect_ratio: f32, classic: bool) -> Self {
-        let fluid_smoke = !classic;
-        Self { blend: 1.0, aspect_ratio, classic, fluid_smoke, shake: 1.0, flashes: 1.0, deserted: false, idle: 0.0 }
-    }
-
-    /// The same, for a renderer with these settings.
-    pub fn of(aspect_ratio: f32, settings: &Settings) -> Self {
-        let view = Self::new(aspect_ratio, settings.mode == Mode::Classic);
-        Self { fluid_smoke: view.fluid_smoke && settings.smoke, ..view }
+    /// The last tick with everything on, for a renderer with these settings and a picture of this many pixels.
+    pub fn of(size: Vec2, settings: &Settings) -> Self {
+        let classic = settings.mode == Mode::Classic;
+        Self {
+            blend: 1.0,
+            aspect_ratio: size.x / size.y,
+            rows: size.y,
+            classic,
+            fluid_smoke: settings.smoke && !classic,
+            shake: 1.0,
+            flashes: 1.0,
+            deserted: false,
+            idle: 0.0,
+        }
     }
 }
 
@@ -134,7 +143,8 @@ impl Look {
         puffin::profile_function!();
         let Self { stage, models, daylight, recent, .. } = self;
         let clock = game.clock + f64::from(view.idle - (1.0 - view.blend) * game.step_seconds);
-        let moment = Moment { game, view, clock, daylight: *daylight, models, recent };
+        let detail = if self.rig.pixels_a_metre(view) < FINE_PIXELS_A_METRE { Detail::Coarse } else { Detail::Fine };
+        let moment = Moment { game, view, clock, daylight: *daylight, detail, models, recent };
         stage.scene.camera = self.rig.camera(&moment);
         self.aftermath.draw(stage, &moment);
         setting::draw(stage, &moment);
@@ -170,6 +180,8 @@ struct Moment<'a> {
     /// The run's clock, between ticks.
     clock: f64,
     daylight: Daylight,
+    /// Of the living creatures.
+    detail: Detail,
     models: &'a Models,
     recent: &'a VecDeque<(Event, u32, f64)>,
 }

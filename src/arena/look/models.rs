@@ -6,6 +6,7 @@ use alizarin::scene::effects::Flesh;
 use alizarin::scene::{AlphaMode, Handle, Instance, Material, Mesh, Scene, Sheen, Texture, TextureRef, Wrap};
 use glam::{Affine2, Affine3A, UVec2, Vec2, Vec3, Vec4};
 
+use super::art::sculpt::Detail;
 use super::art::soldier::{self, Gun};
 use super::art::species::{self, Gait};
 use super::art::{emblems, props, terrain};
@@ -50,8 +51,14 @@ impl Animation {
 }
 
 pub struct Body {
-    pub walk: Animation,
+    walks: [Animation; 2],
     pub death: Animation,
+}
+
+impl Body {
+    pub fn walk(&self, detail: Detail) -> &Animation {
+        &self.walks[detail as usize]
+    }
 }
 
 pub struct Models {
@@ -89,7 +96,9 @@ impl Models {
         // Sheen is the rim that a light behind a creature gives it.
         let (sheen, flesh) =
             (Sheen { color: Vec3::splat(0.22), roughness: 0.45, ..Sheen::default() }, Flesh { depth: 0.16, heat: 0.0 });
-        let hide = material(Material { roughness: 0.42, normal_scale: 0.7, sheen, flesh, ..stone.clone() });
+        let hide = Material { roughness: 0.42, normal_scale: 0.7, sheen, flesh, ..stone.clone() };
+        // Where a creature is coarse, the pits in its hide are smaller than a pixel.
+        let hides = [hide.clone(), Material { normal_texture: None, ..hide }].map(&mut material);
         let carrion = material(Material { roughness: 0.85, ..stone.clone() });
         let (soil, stone) = (material(Material { ground: true, ..soil }), material(stone));
         let grass = material(Material { double_sided: true, ground: true, ..Material::matte(Vec3::ONE) });
@@ -111,12 +120,14 @@ impl Models {
             Animation((0..poses).map(|step| add(pose(step as f32 / poses as f32), material, group)).collect())
         };
         let bodies = Species::ALL.map(|species| Body {
-            walk: animate(WALK_POSES, hide, "creatures", &|phase| {
-                species::model(species, Gait { phase, collapse: 0.0 })
+            walks: [Detail::Fine, Detail::Coarse].map(|detail| {
+                animate(WALK_POSES, hides[detail as usize], "creatures", &|phase| {
+                    species::model(species, Gait { phase, collapse: 0.0 }, detail)
+                })
             }),
             death: animate(DEATH_POSES, carrion, "creatures", &|share| {
                 let fallen = share + 1.0 / DEATH_POSES as f32;
-                species::model(species, Gait { phase: 0.0, collapse: fallen.powf(1.5) })
+                species::model(species, Gait { phase: 0.0, collapse: fallen.powf(1.5) }, Detail::Fine)
             }),
         });
         let running_legs = animate(WALK_POSES, cloth, "players", &|phase| soldier::legs(Some(phase)));

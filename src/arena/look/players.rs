@@ -85,17 +85,23 @@ fn shine_lights(stage: &mut Stage, moment: &Moment, index: usize, player: &Playe
     let overhead = to_world(position, 2.7);
     if game.progress.traits.aura > 0.0 {
         let shape = LightShape::Ring { center: to_world(position, 0.9), axis: Vec3::Y, ring_radius: 1.2, radius: 0.3 };
-        let light = Light::new(shape, vec3(0.14, 1.0, 0.1), 4.5 + 1.0 * moment.wave(0.5, 0.0));
+        let light = Light::new(shape, vec3(0.14, 1.0, 0.1), 11.0 + 3.0 * moment.wave(0.5, 0.0));
         stage.shine(
             ("aura", id),
-            Light { range: game.rules.world.aura_radius.max(1.0) * METRES_PER_UNIT * 1.3, ..light },
+            Light {
+                range: game.rules.world.aura_radius.max(1.0) * METRES_PER_UNIT * 1.3,
+                reflection_gain: 0.1,
+                ..light
+            },
         );
     }
     if !player.is_alive() {
         return;
     }
     let shield = game.seconds_left(BonusKind::Shield, index).min(1.0);
-    stage.shine(("shield", id), lamp(overhead, 0.4, vec3(0.15, 0.8, 1.0), 9.0 * shield));
+    // A lamp with no body of its own must not show in the blood.
+    let unseen = |light| Light { reflection_gain: 0.1, ..light };
+    stage.shine(("shield", id), unseen(lamp(overhead, 0.4, vec3(0.15, 0.8, 1.0), 9.0 * shield)));
     if moment.daylight != Daylight::Night {
         return;
     }
@@ -103,5 +109,5 @@ fn shine_lights(stage: &mut Stage, moment: &Moment, index: usize, player: &Playe
     let helmet = to_world(position + player.heading * 12.0, 1.85);
     let shape = LightShape::Spot { position: helmet, radius: 0.05, direction, inner_angle: 0.15, outer_angle: 0.5 };
     stage.shine(("torch", id), Light { range: 16.0, ..Light::new(shape, vec3(1.0, 0.93, 0.8), 130.0) });
-    stage.shine(("fill", id), lamp(overhead + Vec3::Z * 0.8, 0.3, vec3(0.8, 0.85, 1.0), 3.0));
+    stage.shine(("fill", id), unseen(lamp(overhead + Vec3::Z * 0.8, 0.3, vec3(0.8, 0.85, 1.0), 3.0)));
 }

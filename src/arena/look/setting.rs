@@ -42,7 +42,7 @@ fn light_sky(stage: &mut Stage, daylight: Daylight) {
     stage.scene.environment = match daylight {
         Daylight::Day => Environment::Sky(day),
         Daylight::Dusk => open_air(vec3(0.085, 0.125, 0.27), vec3(-0.85, 0.4, 0.25), vec3(1.0, 0.6, 0.3), 4.2),
-        Daylight::Night => open_air(vec3(0.018, 0.036, 0.1), vec3(0.55, 0.7, 0.3), vec3(0.3, 0.52, 1.0), 0.7),
+        Daylight::Night => open_air(vec3(0.018, 0.036, 0.1), vec3(0.58, 0.8, -0.1), vec3(0.3, 0.52, 1.0), 0.85),
     };
 }
 

@@ -1,5 +1,6 @@
 //! Draws the moments into a folder.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use alizarin::glam::UVec2;
@@ -12,7 +13,7 @@ use super::moments::{MOMENTS, Moment};
 use super::{Picture, SUMMARY, Summary};
 use crate::app::{game, name_of, picture};
 use crate::arena::look::{Look, View};
-use crate::arena::sim::TICKS_PER_SECOND;
+use crate::arena::sim::{Game, TICKS_PER_SECOND};
 use crate::cli::drawing::{Drawing, one_of};
 use crate::cli::progress::Progress;
 use crate::cli::stats::Stopwatch;
@@ -60,10 +61,14 @@ impl Shooting {
         for (done, &(moment, mode)) in shots.iter().enumerate() {
             progress.set(done, shots.len());
             renderer.settings.mode = mode;
-            for offset in [0].into_iter().chain(self.after.iter().copied()) {
+            let mut game = moment.start()?;
+            let look = look.get_or_insert_with(|| Look::new(&game, moment.daylight));
+            look.set_daylight(moment.daylight);
+            look.observe(&game);
+            for offset in BTreeSet::from_iter([0].iter().chain(&self.after).copied()) {
                 let suffix = if offset > 0 { format!("+{offset}") } else { String::new() };
                 let name = format!("{}-{}{suffix}", moment.name, name_of(&mode));
-                let gpu_ms = self.draw(&mut renderer, &mut look, moment, moment.tick + offset, size)?;
+                let gpu_ms = self.draw(&mut renderer, look, &mut game, moment, moment.tick + offset)?;
                 picture::save(&mut renderer, &folder.join(format!("{name}.png")))?;
                 pictures.push(Picture { name, gpu_ms });
             }
@@ -75,40 +80,36 @@ impl Shooting {
         Ok(summary)
     }
 
-    /// Plays a moment's run up to a tick. Returns the median GPU time of the frames that lead to it.
+    /// Plays a moment's run on to a tick. Returns the median GPU time of the frames that lead to it.
     fn draw(
         &self,
         renderer: &mut Renderer,
-        look: &mut Option<Look>,
+        look: &mut Look,
+        game: &mut Game,
         moment: &Moment,
         last: u32,
-        size: UVec2,
     ) -> Result<f64> {
-        let mut game = moment.start()?;
-        let look = look.get_or_insert_with(|| Look::new(&game, moment.daylight));
-        look.set_daylight(moment.daylight);
-        look.observe(&game);
-        let view = View::of(size.x as f32 / size.y as f32, &renderer.settings);
-        let first = last.saturating_sub(self.history);
-        renderer.resize(SMOKE_FRAME)?;
-        while game.tick < first {
-            moment.step(&mut game);
-            look.observe(&game);
-            if !view.classic && game.tick % SMOKE_INTERVAL == 0 && game.tick + SMOKE_TICKS > first {
-                renderer.render(look.draw(&game, view))?;
+        let (size, first) = (renderer.size(), last.saturating_sub(self.history));
+        let view = View::of(size.as_vec2(), &renderer.settings);
+        if game.tick < first || game.tick == 0 {
+            renderer.resize(SMOKE_FRAME)?;
+            while game.tick < first {
+                moment.step(game);
+                look.observe(game);
+                if !view.classic && game.tick.is_multiple_of(SMOKE_INTERVAL) && game.tick + SMOKE_TICKS > first {
+                    renderer.render(look.draw(game, view))?;
+                }
             }
+            renderer.resize(size)?;
+            renderer.reset_history();
+            renderer.render(look.draw(game, view))?;
         }
-        renderer.resize(size)?;
-        renderer.reset_history();
         let mut stopwatch = Stopwatch::start();
-        loop {
-            renderer.render(look.draw(&game, view))?;
+        while game.tick < last {
+            moment.step(game);
+            look.observe(game);
+            renderer.render(look.draw(game, view))?;
             stopwatch.frame_rendered(renderer);
-            if game.tick == last {
-                break;
-            }
-            moment.step(&mut game);
-            look.observe(&game);
         }
         let passes = stopwatch.finish(renderer, look.scene(), &[])?.passes;
         Ok(super::OUTER_MARKS.iter().filter_map(|mark| passes.get(mark)).map(|cost| cost.gpu_ms).sum())

@@ -38,7 +38,7 @@ const PLAIN: Moment = Moment {
 };
 
 #[rustfmt::skip]
-pub static MOMENTS: [Moment; 8] = [
+pub static MOMENTS: [Moment; 9] = [
     Moment { name: "aged-blood", daylight: Night, tick: 3000, weapon: "Plasma Rifle", prepare: give_sight, ..PLAIN },
     Moment { name: "fire-on-ice", weapon: "Flamethrower", crowd: 90, bonus: Some((30, Freeze)), ..PLAIN },
     Moment { name: "rocket-smoke", daylight: Day, tick: 230, weapon: "Seeker Rockets", crowd: 40, prepare: give_sight, ..PLAIN },
@@ -47,10 +47,15 @@ pub static MOMENTS: [Moment; 8] = [
     Moment { name: "dense-beams", daylight: Night, tick: 420, weapon: "Ion Minigun", crowd: 110, turning: 1.7, prepare: fan_out, ..PLAIN },
     Moment { name: "shock-chain", tick: 64, weapon: "Pulse Gun", crowd: 110, bonus: Some((60, ShockChain)), prepare: drop_bonuses, ..PLAIN },
     Moment { name: "monster-vision", daylight: Night, tick: 90, crowd: 50, prepare: hide_the_crowd, ..PLAIN },
+    Moment { name: "aura-and-shield", daylight: Night, tick: 298, weapon: "Plasma Shotgun", bonus: Some((200, Shield)), prepare: give_aura, ..PLAIN },
 ];
 
 fn give_sight(game: &mut Game) {
     game.progress.traits.laser_sight = 1.0;
+}
+
+fn give_aura(game: &mut Game) {
+    game.progress.traits.aura = 14.0;
 }
 
 fn fan_out(game: &mut Game) {

@@ -104,7 +104,7 @@ impl Film {
     /// Plays to a tick, and draws only that one.
     pub fn draw(&mut self, tick: u32) -> Result<()> {
         let size = self.renderer.size().as_vec2();
-        let view = View::of(size.x / size.y, &self.renderer.settings);
+        let view = View::of(size, &self.renderer.settings);
         {
             puffin::profile_scope!("frame");
             self.playback.seek(tick, |game| self.spectacle.observe(game))?;

@@ -42,6 +42,11 @@ impl Screen {
         self.rect.aspect_ratio()
     }
 
+    /// The window's width and height.
+    pub fn pixels(&self) -> [f32; 2] {
+        (self.rect.size() * self.scale * self.painter.pixels_per_point()).into()
+    }
+
     pub fn hide_pointer(&self) {
         self.painter.ctx().set_cursor_icon(egui::CursorIcon::None);
     }

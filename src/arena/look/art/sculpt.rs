@@ -7,6 +7,9 @@ use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
 use super::noise::hash;
 
+/// In metres of radius.
+const LEAST_COARSE_SPIKE: f32 = 0.05;
+
 /// The linear colour of an sRGB `0xRRGGBB`.
 pub fn rgb(hex: u32) -> Vec3 {
     let [_, red, green, blue] = hex.to_be_bytes();
@@ -44,16 +47,31 @@ pub fn footfall(phase: f32, reach: f32, lift: f32) -> Vec3 {
     }
 }
 
+/// How finely a model is cut.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Detail {
+    #[default]
+    Fine,
+    /// For where its triangles would be smaller than pixels: limbs have fewer sides, and the least spikes are left off.
+    Coarse,
+}
+
 /// A model in the making, in metres, facing +Z. The same calls give the same triangles whatever the pose.
 #[derive(Default)]
 pub struct Sculpt {
     /// Applied to the parts added from now on.
     pub place: Affine3A,
+    detail: Detail,
     mesh: Mesh,
-    last_part: usize,
+    /// The last limb's first vertex, and its sides.
+    last_limb: (usize, usize),
 }
 
 impl Sculpt {
+    pub fn new(detail: Detail) -> Self {
+        Self { detail, ..Self::default() }
+    }
+
     fn vertex(&mut self, at: Vec3, uv: Vec2, color: Vec3) -> u32 {
         self.mesh.uvs[0].push(uv);
         self.mesh.positions.push(self.place.transform_point3(at));
@@ -62,8 +80,12 @@ impl Sculpt {
     }
 
     /// A smooth closed tube through two or more knots. An end with no radius is a point; any other is rounded.
-    pub fn limb(&mut self, sides: u32, knots: &[Knot]) -> &mut Self {
-        self.last_part = self.mesh.positions.len();
+    pub fn limb(&mut self, fine_sides: u32, knots: &[Knot]) -> &mut Self {
+        let sides = if self.detail == Detail::Fine { fine_sides } else { (fine_sides / 2 + 1).max(3) };
+        // Keeping its girth keeps its width, on average over all the ways that it is seen.
+        let girth = |sides: u32| sides as f32 * (PI / sides as f32).sin();
+        let swelling = girth(fine_sides) / girth(sides);
+        self.last_limb = (self.mesh.positions.len(), sides as usize);
         let last = knots.len() - 1;
         let (mut rings, mut across) = (Vec::new(), None);
         for (index, knot) in knots.iter().enumerate() {
@@ -79,7 +101,7 @@ impl Sculpt {
             if knot.radii != Vec2::ZERO {
                 rings.push((self.mesh.positions.len() as u32, sides));
                 for step in 0..sides {
-                    let offset = Vec2::from_angle(TAU * (step as f32 / sides as f32 + 0.25)) * knot.radii;
+                    let offset = Vec2::from_angle(TAU * (step as f32 / sides as f32 + 0.25)) * knot.radii * swelling;
                     let mottling = 0.82 + 0.36 * hash(self.mesh.positions.len() as u32, 0);
                     self.vertex(
                         knot.at + side * offset.x + along.cross(side) * offset.y,
@@ -104,14 +126,17 @@ impl Sculpt {
     }
 
     /// Paints the back of the last limb, if it runs forward: the first vertex of each ring.
-    pub fn stripe(&mut self, sides: usize, color: u32) {
-        let ring_vertices = self.last_part + 1..self.mesh.colors.len() - 1;
+    pub fn stripe(&mut self, color: u32) {
+        let (first, sides) = self.last_limb;
+        let ring_vertices = first + 1..self.mesh.colors.len() - 1;
         self.mesh.colors[ring_vertices].iter_mut().step_by(sides).for_each(|vertex| *vertex = rgb(color).extend(1.0));
     }
 
     /// A horn, claw or spine.
     pub fn spike(&mut self, base: Vec3, tip: Vec3, radius: f32, color: u32) {
-        self.limb(3, &[round(base, radius, color), round(tip, 0.0, color)]);
+        if self.detail == Detail::Fine || radius > LEAST_COARSE_SPIKE {
+            self.limb(3, &[round(base, radius, color), round(tip, 0.0, color)]);
+        }
     }
 
     /// An eye or a stud, of eight triangles.

@@ -7,7 +7,7 @@ use std::f32::consts::{PI, TAU};
 use alizarin::scene::Mesh;
 use glam::{Affine3A, Vec3, vec3};
 
-use super::sculpt::{Sculpt, footfall, joint, oval, round};
+use super::sculpt::{Detail, Sculpt, footfall, joint, oval, round};
 use crate::arena::sim::Species;
 
 const SIDES: [f32; 2] = [-1.0, 1.0];
@@ -49,8 +49,8 @@ fn rolled(height: f32, share: f32) -> Affine3A {
         * Affine3A::from_translation(Vec3::NEG_Y * height)
 }
 
-pub fn model(species: Species, gait: Gait) -> Mesh {
-    let mut sculpt = Sculpt::default();
+pub fn model(species: Species, gait: Gait, detail: Detail) -> Mesh {
+    let mut sculpt = Sculpt::new(detail);
     match species {
         Species::Zombie => zombie(&mut sculpt, gait),
         Species::Lizard => lizard(&mut sculpt, gait),
@@ -196,7 +196,7 @@ fn alien(body: &mut Sculpt, gait: Gait) {
         oval(skull(0.16, -0.05), 0.115, 0.1, pale),
         round(skull(0.29, -0.17), 0.0, hide),
     ];
-    body.limb(8, &dome).stripe(8, shell);
+    body.limb(8, &dome).stripe(shell);
     let tail = |back: f32, up: f32| hips + vec3(back * 0.25 * gait.wave(1.0, back * 0.5), up, -back * stoop);
     body.limb(4, &[round(hips, 0.08, shell), round(tail(0.4, -0.2), 0.05, hide), round(tail(0.85, -0.1), 0.0, pale)]);
     for side in SIDES {
@@ -236,7 +236,7 @@ fn arachnid(body: &mut Sculpt, gait: Gait, legs: Legs) -> Vec3 {
     let thorax = vec3(0.0, legs.height + 0.02 * gait.wave(2.0, 0.0), 0.12);
     body.place = rolled(thorax.y, 0.94 * gait.collapse);
     let section = |z: f32, width: f32| oval(thorax + Vec3::Z * z, width, width * 0.7, chitin);
-    body.limb(6, &[section(-0.14, 0.11), section(0.03, 0.2), section(0.22, 0.12)]).stripe(6, band);
+    body.limb(6, &[section(-0.14, 0.11), section(0.03, 0.2), section(0.22, 0.12)]).stripe(band);
     for side in SIDES {
         body.bead(thorax + vec3(side * 0.06, 0.08, 0.23), 0.042, 0xff2818);
         let fang = thorax + vec3(side * 0.08, -0.03, 0.25);
@@ -273,7 +273,7 @@ fn spider(body: &mut Sculpt, gait: Gait) {
         (-0.36, 0.25, chitin),
         (-0.2, 0.14, chitin),
     ];
-    body.limb(8, &abdomen.map(|(z, radius, color)| section(z, radius, color))).stripe(8, 0xf8e0b0);
+    body.limb(8, &abdomen.map(|(z, radius, color)| section(z, radius, color))).stripe(0xf8e0b0);
 }
 
 /// Squat and armoured, under a pulsing sac that it carries high with its nozzle forward.

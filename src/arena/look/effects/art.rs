@@ -1,11 +1,12 @@
 //! The effects' own meshes, materials and textures, baked once.
 
 use alizarin::scene::effects::Flesh;
-use alizarin::scene::{Bounds, Handle, Material, Mesh, Scene, Store, Texture, Transmission};
+use alizarin::scene::{Bounds, Handle, Material, Mesh, Scene, Specular, Store, Texture, Transmission};
 use glam::{Affine3A, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4, vec3};
 
-use crate::arena::look::art::sculpt::Sculpt;
-use crate::arena::look::models::{Body, Model};
+use crate::arena::look::art::noise::{hash, smoothstep};
+use crate::arena::look::art::sculpt::{Detail, Sculpt};
+use crate::arena::look::models::{Animation, Body, Model};
 use crate::arena::sim::Species;
 
 /// A corpse's picture reaches this far from its middle, in the metres of its model.
@@ -35,22 +36,27 @@ pub struct Art {
 impl Art {
     /// Also measures how thick each body is, which its flesh needs.
     pub fn bake(scene: &mut Scene, bodies: &[Body; Species::ALL.len()]) -> Self {
-        bodies.iter().for_each(|body| measure_thickness(scene, body));
+        for body in bodies {
+            measure_thickness(scene, &[body.walk(Detail::Fine), &body.death]);
+            measure_thickness(scene, &[body.walk(Detail::Coarse)]);
+        }
+        let standing = bodies.each_ref().map(|body| body.walk(Detail::Fine).once(0.0));
         let mesh = |model: Model| scene.meshes.get(model.mesh).expect("it was just baked");
         let mut remains_textures = Store::default();
         let remains = bodies.each_ref().map(|body| remains_textures.add(from_above(mesh(body.death.once(1.0)))));
-        let bounds = bodies.each_ref().map(|body| Bounds::around(mesh(body.walk.once(0.0)).positions.iter().copied()));
+        let bounds = standing.map(|model| Bounds::around(mesh(model).positions.iter().copied()));
 
-        let hide = scene.materials.get(bodies[0].walk.once(0.0).material).expect("it was just baked").clone();
+        let hide = scene.materials.get(standing[0].material).expect("it was just baked").clone();
         let warm_hide = scene.materials.add(Material { flesh: Flesh { heat: 1.0, ..hide.flesh }, ..hide.clone() });
         let foil = scene.materials.add(Material::metal(Vec3::splat(0.9), 0.3));
-        let absorption = Transmission::absorption_for(vec3(0.62, 0.85, 0.97), 1.0);
+        let absorption = Transmission::absorption_for(vec3(0.6, 0.88, 0.99), 1.0);
+        let texture = Some(scene.textures.add(frost()).into());
         let ice = scene.materials.add(Material {
             ior: 1.2,
-            transmission: Transmission { factor: 0.96, solid: true, absorption, ..Transmission::default() },
-            normal_texture: hide.normal_texture,
-            normal_scale: 0.25,
-            ..Material::dielectric(vec3(0.93, 0.98, 1.0), 0.04)
+            // Its facets glint more than so low an index would let them, which bends the body less.
+            specular: Specular { color: vec3(5.0, 12.0, 18.0), ..Specular::default() },
+            transmission: Transmission { factor: 0.985, texture, solid: true, absorption, ..Transmission::default() },
+            ..Material::dielectric(vec3(0.85, 0.98, 1.0), 0.04)
         });
         let mut add =
             |mesh, material: Handle<Material>| Model { mesh: scene.meshes.add(mesh), material, group: "bonuses" };
@@ -74,13 +80,30 @@ impl Art {
 fn crystal(sides: u32, seed: u32) -> Mesh {
     let mut sculpt = Sculpt::default();
     sculpt.lump(Vec3::ZERO, Vec3::ONE, sides, seed, |_| Vec3::ONE);
-    Mesh { colors: Vec::new(), ..sculpt.finish("crystal") }.transformed(Affine3A::from_translation(Vec3::Y * 0.3))
+    let mesh = sculpt.finish("crystal").transformed(Affine3A::from_translation(Vec3::Y * 0.3));
+    // Each facet is a triangle of its own. Most are frosted along one of their edges.
+    let depths = (0..3 * mesh.triangles.len() as u32).map(|corner| {
+        let is_frosted = hash(corner / 3, seed) < 0.75 && corner % 3 != (3.0 * hash(corner / 3, seed + 9)) as u32;
+        Vec2::Y * if is_frosted { 0.03 } else { 0.85 }
+    });
+    Mesh { colors: Vec::new(), uvs: [depths.collect(), Vec::new()], ..mesh }
+}
+
+/// How clear ice is, down V from a frosted edge: a bright line, and a bloom that fades from it.
+fn frost() -> Texture {
+    const ROWS: u32 = 32;
+    let pixel = |row: u32| {
+        let depth = row as f32 / ROWS as f32;
+        [(255.0 - 45.0 * smoothstep(0.14, 0.03, depth) - 35.0 * smoothstep(0.7, 0.0, depth)) as u8; 4]
+    };
+    let pixels = (0..ROWS).map(pixel).collect();
+    Texture { name: "frost".to_owned(), size: UVec2::new(1, ROWS), pixels, srgb: false }
 }
 
 /// Every pose has the same vertices, so one measurement serves them all.
-fn measure_thickness(scene: &mut Scene, body: &Body) {
+fn measure_thickness(scene: &mut Scene, animations: &[&Animation]) {
     let mut thickness = Vec::new();
-    for pose in body.walk.poses().iter().chain(body.death.poses()) {
+    for pose in animations.iter().flat_map(|animation| animation.poses()) {
         let mesh = scene.meshes.get_mut(pose.mesh).expect("it was just baked");
         if thickness.is_empty() {
             mesh.measure_thickness();

@@ -22,8 +22,8 @@ pub fn dress_creature(stage: &mut Stage, moment: &Moment, creature: &Creature, b
         let around = Affine3A::from_translation(bounds.center().with_y(0.0)) * Affine3A::from_scale(radii);
         let turned = Affine3A::from_rotation_y(6.0 * hash(creature.id, 7));
         let block = art.ice_blocks[creature.id as usize % 3].at(body.transform * around * turned);
-        stage.show(("ice", creature.id), Instance { casts_shadow: false, glow: vec3(0.014, 0.04, 0.07), ..block });
-        (body.tint, body.opacity) = (body.tint * vec3(0.8, 1.0, 1.25), 1.0);
+        stage.show(("ice", creature.id), Instance { casts_shadow: false, glow: vec3(0.006, 0.03, 0.062), ..block });
+        (body.tint, body.opacity) = (body.tint * vec3(1.5, 1.6, 1.9), 1.0);
     } else if game.progress.traits.monster_vision > 0.0 {
         (body.material, body.opacity) = (art.warm_hide, 1.0);
         let radius = 1.3 * creature.radius.abs() * METRES_PER_UNIT;
@@ -44,7 +44,10 @@ pub fn draw_orb(
     let art = &moment.models.effects;
     stage.show(("orb", id), Instance { casts_shadow: false, ..art.orb.at(place) });
     let shape = GlowShape::Bubble { center: place.translation.into(), radius: 1.08 * place.x_axis.length() };
-    stage.scene.effects.glows.push(Glow::new(shape, glow));
+    // The night has nothing for the glass to reflect, so a studio's highlight shows that it is round.
+    let center = place.transform_point3(vec3(0.42, 0.52, 0.9));
+    let highlight = Glow::new(GlowShape::Ball { center, radius: 0.1 * place.x_axis.length() }, Vec3::splat(0.9));
+    stage.scene.effects.glows.extend([Glow::new(shape, glow), highlight]);
     // The glass darkens it, which its glow makes up for.
     Instance { material: art.foil, glow: emblem.glow * 2.0, ..emblem }
 }

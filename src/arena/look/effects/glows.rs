@@ -1,22 +1,20 @@
 //! Shots, flashes, lightning and fire as light in the air.
 
-use alizarin::scene::effects::{Glow, GlowShape, PressureFront};
+use alizarin::scene::effects::{GlowShape, PressureFront};
 use glam::{Vec2, Vec3, vec3};
 
+use super::painter::{FIRE, Painter, aloft, sized};
+use crate::arena::look::art::emblems;
 use crate::arena::look::art::noise::{hash, smoothstep};
+use crate::arena::look::art::sculpt::rgb;
 use crate::arena::look::lights::{self, AFTERGLOW_SECONDS, BLAST_SECONDS, family_color};
-use crate::arena::look::{Happening, METRES_PER_UNIT, Moment, SHOT_HEIGHT, Stage, players, to_world};
+use crate::arena::look::{Happening, METRES_PER_UNIT, Moment, Stage, to_world};
 use crate::arena::sim::{BonusKind, Ending, Event, Family};
 
-const FIRE: Vec3 = vec3(1.0, 0.68, 0.05);
-const LASER: Vec3 = vec3(1.0, 0.015, 0.01);
-/// Blood reflects a twenty-fifth, which is too little to read from above.
-const REFLECTION_GAIN: f32 = 5.0;
 const FLASH_SECONDS: f32 = 0.06;
 /// A stream of flame burns out over this many units, at size 1.
 const FLAME_REACH: f32 = 215.0;
-/// Rules may ask for any size; no glow is drawn larger than this many metres.
-const LARGEST: f32 = 40.0;
+const SPARK_SECONDS: f32 = 0.55;
 
 /// A nuke's shell, a number of seconds after it went off: its radius as a share of the blast's, and its strength.
 pub fn shell(age: f32) -> (f32, f32) {
@@ -24,46 +22,7 @@ pub fn shell(age: f32) -> (f32, f32) {
     (0.1 + 2.17 * spreading, smoothstep(0.0, 0.05, age) * smoothstep(0.65, 0.28, spreading))
 }
 
-struct Painter<'a> {
-    glows: &'a mut Vec<Glow>,
-    moment: &'a Moment<'a>,
-}
-
-fn aloft(point: Vec2) -> Vec3 {
-    to_world(point, SHOT_HEIGHT)
-}
-
-fn sized(metres: f32) -> f32 {
-    metres.clamp(0.0, LARGEST)
-}
-
 impl Painter<'_> {
-    fn add(&mut self, shape: GlowShape, radiance: Vec3, whiteness: f32) {
-        if radiance.max_element() > 0.0 {
-            self.glows.push(Glow { whiteness, reflection_gain: REFLECTION_GAIN, ..Glow::new(shape, radiance) });
-        }
-    }
-
-    fn ball(&mut self, center: Vec3, radius: f32, radiance: Vec3) {
-        self.add(GlowShape::Ball { center, radius: sized(radius) }, radiance, 0.4);
-    }
-
-    fn beam(&mut self, [tail, head]: [Vec2; 2], [radius, head_radius]: [f32; 2], radiance: Vec3, whiteness: f32) {
-        let (tail, head, radius, head_radius) = (aloft(tail), aloft(head), sized(radius), sized(head_radius));
-        self.add(GlowShape::Beam { tail, head, radius, tail_brightness: 0.0, head_radius }, radiance, whiteness);
-    }
-
-    fn flame(&mut self, center: Vec3, radius: f32, age: f32, seed: u32, nits: f32) {
-        if (0.0..1.0).contains(&age) {
-            self.add(GlowShape::Flame { center, radius: sized(radius), age, seed }, FIRE * nits, 0.06);
-        }
-    }
-
-    fn ring(&mut self, position: Vec2, radius: f32, width: f32, radiance: Vec3) {
-        let (center, radius, width) = (to_world(position, 0.5), sized(radius), sized(width));
-        self.add(GlowShape::Ring { center, axis: Vec3::Y, radius, width }, radiance, 0.3);
-    }
-
     /// `strength` is 1 in flight, and fades after the shot has ended.
     fn shot(&mut self, family: Family, id: u32, [origin, head, heading]: [Vec2; 3], size: f32, strength: f32) {
         let style = lights::Glow::of(family);
@@ -85,7 +44,10 @@ impl Painter<'_> {
             Family::Flame => {
                 let burnt = origin.distance(head) / (FLAME_REACH * size.max(0.1));
                 let center = aloft(head) + Vec3::Y * 0.5 * burnt * burnt;
-                self.flame(center, size * (0.28 + 1.1 * burnt.min(1.0)), burnt, id, 2.0);
+                self.flame(center, size * (0.28 + 1.1 * burnt.min(1.0)), burnt, id, 1.5);
+                // The jet, before it breaks up into tongues.
+                let jet = vec3(1.0, 0.42, 0.05) * 1.3 * smoothstep(0.55, 0.1, burnt);
+                self.beam(ends, [size * (0.05 + 0.35 * burnt), 0.0], jet, 0.35);
             }
         }
     }
@@ -118,19 +80,21 @@ impl Painter<'_> {
             }
             Event::Explosion { position, radius, nuclear } => {
                 self.fireball(id, position, radius * METRES_PER_UNIT, age, nuclear);
+                self.sparks(id, position, radius * METRES_PER_UNIT, age, if nuclear { 40 } else { 10 });
             }
             Event::BonusTaken { kind: BonusKind::Freeze, position, .. } => {
                 self.ring(position, 26.0 * age, 2.5, vec3(0.35, 0.7, 1.0) * smoothstep(0.7, 0.0, age));
             }
-            Event::BonusTaken { position, .. } => {
-                self.ring(position, 0.5 + 4.0 * age.sqrt(), 0.7, Vec3::splat(0.5 * smoothstep(0.3, 0.0, age)));
+            Event::BonusTaken { kind, position, .. } => {
+                let radiance = rgb(emblems::color(kind)) * 1.6 * smoothstep(0.3, 0.0, age);
+                self.ring(position, 0.5 + 4.0 * age.sqrt(), 0.45, radiance);
             }
             _ => {}
         }
     }
 
     fn fireball(&mut self, id: u32, position: Vec2, radius: f32, age: f32, nuclear: bool) {
-        let (billows, seconds, reach) = if nuclear { (9, BLAST_SECONDS, 0.55) } else { (4, BLAST_SECONDS / 2.0, 0.7) };
+        let (billows, seconds, reach) = if nuclear { (9, BLAST_SECONDS, 0.55) } else { (5, BLAST_SECONDS / 2.0, 0.85) };
         let (burnt, flashes) = (age / seconds, self.moment.view.flashes);
         let grown = sized(radius) * reach * (1.0 - 0.7 * (-7.0 * burnt).exp());
         self.ball(aloft(position), 0.16 * radius, FIRE * 5.0 * flashes * smoothstep(0.12, 0.0, age));
@@ -142,10 +106,23 @@ impl Painter<'_> {
             self.flame(center, grown * (0.9 - 0.4 * share), burnt * (1.0 + 0.5 * share), seed, nits);
         }
     }
+
+    /// Embers thrown clear of a blast, which the air slows and gravity bends.
+    fn sparks(&mut self, id: u32, position: Vec2, radius: f32, age: f32, count: u32) {
+        for spark in (0..count).filter(|_| age < SPARK_SECONDS) {
+            let roll = |salt: u32| hash(id, 3 * spark + salt);
+            let way = Vec2::from_angle(std::f32::consts::TAU * (spark as f32 + roll(1)) / count as f32);
+            let throw = vec3(way.x, 0.2 + 0.6 * roll(2), way.y) * sized(radius) * (0.8 + 0.9 * roll(3));
+            let at = |age: f32| aloft(position) + throw * (1.0 - (-5.0 * age).exp()) - Vec3::Y * 4.0 * age * age;
+            let (tail, head, left) = (at((age - 0.05).max(0.0)), at(age), smoothstep(SPARK_SECONDS, 0.1, age));
+            let shape = GlowShape::Beam { tail, head, radius: 0.018, tail_brightness: 0.0, head_radius: 0.0 };
+            self.add(shape, vec3(1.0, 0.2 + 0.4 * left, 0.04) * 6.0 * left, 0.3 * left);
+        }
+    }
 }
 
 pub fn draw(stage: &mut Stage, moment: &Moment) {
-    let (game, mut painter) = (moment.game, Painter { glows: &mut stage.scene.effects.glows, moment });
+    let (game, mut painter) = (moment.game, Painter::new(stage, moment));
     for shot in &game.shots {
         let path = [shot.origin, moment.between(shot.previous, shot.position), shot.heading];
         painter.shot(shot.rules.family, shot.id, path, shot.rules.size, 1.0);
@@ -153,28 +130,14 @@ pub fn draw(stage: &mut Stage, moment: &Moment) {
     for creature in game.creatures.iter().filter(|creature| creature.burning > 0.0) {
         let (position, size) =
             (moment.between(creature.previous, creature.position), creature.radius * METRES_PER_UNIT);
-        painter.tongues(to_world(position, 2.0 * size), 1.3 * size * creature.burning.min(1.0), 2, creature.id);
+        painter.tongues(to_world(position, 2.8 * size), 1.5 * size * creature.burning.min(1.0), 3, creature.id);
     }
     moment.happenings().for_each(|happening| painter.event(happening));
     moment.happenings().for_each(|happening| draw_shell(stage, moment, happening));
-    (0..game.players.len()).for_each(|player| draw_perks(stage, moment, player));
-}
-
-impl Painter<'_> {
-    /// A standing fire: tongues that rise and burn out in turn.
-    fn tongues(&mut self, base: Vec3, radius: f32, count: u32, id: u32) {
-        for tongue in 0..count {
-            let cycles = self.moment.clock * 1.6 + f64::from(tongue as f32 / count as f32 + hash(id, 8));
-            let (age, seed) = (cycles.fract() as f32, (id << 8 | tongue) ^ (cycles as u32) << 20);
-            let stray = vec3(hash(seed, 0) - 0.5 + 0.4 * age, 0.0, hash(seed, 1) - 0.5) * 0.6;
-            let center = base + (stray + Vec3::Y * 2.2 * age) * radius;
-            self.flame(center, radius * (1.0 - 0.35 * age) * smoothstep(-0.1, 0.2, age), age, seed, 2.2);
-        }
-    }
 }
 
 pub fn draw_campfire(stage: &mut Stage, moment: &Moment, id: u32, base: Vec3) {
-    Painter { glows: &mut stage.scene.effects.glows, moment }.tongues(base, 0.5, 5, id);
+    Painter::new(stage, moment).tongues(base, 0.55, 7, id);
 }
 
 /// Only a nuke has one.
@@ -188,28 +151,5 @@ fn draw_shell(stage: &mut Stage, moment: &Moment, Happening { event, age, .. }: 
         Painter { glows: &mut effects.glows, moment }.ring(position, radius, 0.4 + 0.2 * radius, radiance);
         let (center, displacement) = (to_world(position, 1.8), 0.14 * strength);
         effects.pressure_fronts.push(PressureFront { center, axis: Vec3::Y, radius, width: 0.8, displacement });
-    }
-}
-
-/// The Radioactive aura, the shield and the laser sight.
-fn draw_perks(stage: &mut Stage, moment: &Moment, index: usize) {
-    let (game, player) = (moment.game, &moment.game.players[index]);
-    let position = moment.between(player.previous, player.position);
-    let mut painter = Painter { glows: &mut stage.scene.effects.glows, moment };
-    if game.progress.traits.aura > 0.0 {
-        let (radius, pulse) = (game.rules.world.aura_radius * METRES_PER_UNIT, 0.09 + 0.03 * moment.wave(0.5, 0.0));
-        painter.ring(position, radius, 0.6 * radius, vec3(0.14, 1.0, 0.1) * pulse);
-    }
-    if !player.is_alive() {
-        return;
-    }
-    let shield = game.seconds_left(BonusKind::Shield, index).min(1.0) * (1.5 + 0.3 * moment.wave(1.5, 0.0));
-    painter.add(GlowShape::Bubble { center: to_world(position, 0.9), radius: 1.25 }, vec3(0.1, 0.6, 1.0) * shield, 0.4);
-    if let Some([muzzle, end]) = players::sight(moment, player) {
-        let (tail, head) = (aloft(end), aloft(muzzle));
-        let beam = |radius, tail_brightness| GlowShape::Beam { tail, head, radius, tail_brightness, head_radius: 0.0 };
-        // Red on red needs more than the rest to show.
-        painter.glows.push(Glow { reflection_gain: 20.0, ..Glow::new(beam(0.01, 0.0), LASER * 1.2) });
-        painter.glows.push(Glow { needs_smoke: true, ..Glow::new(beam(0.025, 0.5), LASER * 5.0) });
     }
 }

@@ -79,7 +79,7 @@ impl Marks {
         let (center, size) = (from_above(position), death.radius / creatures::MODEL_RADIUS);
         let (deposit, amount) = if death.burning { (Deposit::Scorch, 0.2) } else { (Deposit::Pool, 0.42) };
         for (seconds, share) in POOL_GROWTH {
-            let half_size = vec2(1.75, 1.4) * size * share;
+            let half_size = vec2(1.55, 1.25) * size * share;
             self.schedule(game.clock + seconds, Stamp { deposit, center, direction, half_size, amount, ..pool });
         }
         let deposit = Deposit::Remains { texture: art.remains[breed.species as usize], tint };

@@ -5,18 +5,20 @@ mod bodies;
 mod debris;
 mod glows;
 mod marks;
+mod painter;
+mod perks;
 mod smoke;
 
 use alizarin::scene::Scene;
-use alizarin::scene::effects::{Ground, Smoke};
+use alizarin::scene::effects::{Ground, Smoke, SmokeWall};
 pub use art::Art;
 pub use bodies::{draw_orb, dress_creature};
 use glam::{Vec2, Vec3, Vec3Swizzles};
 pub use glows::{draw_campfire, shell};
 
 use super::art::noise::hash;
-use super::{HALF_WIDTH, Moment, Stage, to_world};
-use crate::arena::sim::Game;
+use super::{HALF_WIDTH, METRES_PER_UNIT, Moment, Stage, to_world};
+use crate::arena::sim::{Game, Obstacle};
 
 /// Marks may land this far outside the fence, in metres.
 const GROUND_MARGIN: f32 = 1.5;
@@ -38,6 +40,7 @@ impl Aftermath {
         let ground = scene.effects.ground.get_or_insert_with(|| {
             let mut ground = Ground::new(Vec2::ZERO, 2.0 * (HALF_WIDTH + GROUND_MARGIN));
             (ground.resolution, ground.textures) = (GROUND_TEXELS, art.remains_textures.clone());
+            ground.weathers = true;
             ground
         });
         let air = scene.effects.smoke.get_or_insert_with(|| {
@@ -51,6 +54,7 @@ impl Aftermath {
             *self = Self::default();
             ground.clear();
             air.clear();
+            air.walls = game.obstacles.iter().map(wall_of).collect();
         }
         // Each has dice of its own, so that a change to one leaves the others' pictures alone.
         self.debris.observe(game, &mut self.marks, Dice::new(game, 0));
@@ -74,6 +78,7 @@ impl Aftermath {
         }
         if !moment.view.classic {
             glows::draw(stage, moment);
+            perks::draw(stage, moment);
         }
     }
 }
@@ -81,6 +86,11 @@ impl Aftermath {
 /// A point of the arena as the effects take it, in metres.
 fn from_above(point: Vec2) -> Vec2 {
     to_world(point, 0.0).xz()
+}
+
+fn wall_of(&Obstacle { center, axis, half_length, radius, .. }: &Obstacle) -> SmokeWall {
+    let [from, to] = [-half_length, half_length].map(|along| from_above(center + axis * along));
+    SmokeWall { from, to, radius: radius * METRES_PER_UNIT }
 }
 
 /// Random numbers that depend only on the run and the tick, so that a seek leaves what playing leaves.

@@ -8,7 +8,7 @@ use glam::{Vec2, Vec3, vec3};
 use super::{Dice, from_above, tolerate};
 use crate::arena::look::art::noise::smoothstep;
 use crate::arena::look::{METRES_PER_UNIT, Moment, SHOT_HEIGHT, Stage, sprites};
-use crate::arena::sim::{Event, Family, Game};
+use crate::arena::sim::{Ending, Event, Family, Game};
 
 /// In a tick. Bodies have a budget of their own, so that a swarm never crowds out the shots.
 const MOST_WAKES: usize = 64;
@@ -56,6 +56,19 @@ impl Air<'_> {
             Event::ShotEnded { family: Family::Flame, origin, position, size, .. } => {
                 self.puff(position, 0.75 * size, 0.14, SOOT_HEAT, false);
                 self.drag([position; 2], 0.5, (position - origin).normalize_or_zero() * 2.0, 0.3);
+            }
+            Event::ShotEnded {
+                family: Family::Ion | Family::Plasma,
+                ending: Ending::Body | Ending::Obstacle,
+                origin,
+                position,
+                size,
+                ..
+            } => {
+                // What it sears smokes, back along the way that it came.
+                let back = (origin - position).normalize_or_zero();
+                self.puff(position + back * 14.0, 0.8 * size.sqrt(), 0.9 * size, MUZZLE_HEAT, false);
+                self.drag([position, position + back * 30.0], 0.5, back * 5.0, 0.8);
             }
             Event::Explosion { position, radius, nuclear } => self.explosion(position, radius, nuclear),
             _ => {}
