@@ -10,6 +10,7 @@ mod pipelines;
 pub mod tests;
 mod work_list;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 pub use images::{History, Size};
@@ -29,12 +30,16 @@ pub struct Graph {
     callers_images: images::Images,
     work_list: Option<WorkList>,
     pipelines: pipelines::Pipelines,
+    /// What the passes have asked for, while they are only rehearsed.
+    rehearsal: Option<Vec<pipelines::Recipe>>,
+    /// The features that have been.
+    rehearsed: HashSet<u32>,
     profiler: Profiler,
 }
 
 impl Graph {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        let (images, callers_images, work_list, profiler) = Default::default();
+        let (images, callers_images, work_list, rehearsal, rehearsed, profiler) = Default::default();
         Ok(Self {
             commands: Commands::new(gpu)?,
             features: 0,
@@ -42,6 +47,8 @@ impl Graph {
             callers_images,
             work_list,
             pipelines: pipelines::Pipelines::new(),
+            rehearsal,
+            rehearsed,
             profiler,
         })
     }
@@ -86,6 +93,18 @@ impl Graph {
         self.work_list = None;
     }
 
+    /// Once for each set of features, runs `record` without running its passes, and makes their pipelines in parallel.
+    /// Its histories are lost, so it suits only a frame that has none.
+    pub fn rehearse<T>(&mut self, record: impl FnOnce(&mut Self) -> Result<T>) -> Result<()> {
+        if !self.rehearsed.insert(self.features) {
+            return Ok(());
+        }
+        self.rehearsal = Some(Vec::new());
+        let recorded = record(self);
+        let recipes = self.rehearsal.take().unwrap_or_default();
+        recorded.and_then(|_| self.pipelines.make_all(&mut self.commands, recipes))
+    }
+
     /// Times `record` as one mark, with its passes nested inside.
     pub fn scope<T>(&mut self, name: &'static str, record: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.detailed_scope(name, String::new, record)
@@ -97,6 +116,9 @@ impl Graph {
         detail: impl FnOnce() -> String,
         record: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
+        if self.rehearsal.is_some() {
+            return record(self);
+        }
         self.profiler.begin(name, detail, self.commands.write_timestamp());
         self.commands.begin_label(name);
         let result = record(self);

@@ -1,16 +1,16 @@
 //! One pass: a shader, the resources that it names, and where it runs.
 
 use std::mem::offset_of;
-use std::sync::Arc;
 
 use glam::UVec2;
 
+use super::pipelines::Recipe;
 use super::{Graph, History, WorkList};
 use crate::error::{Error, Result};
 use crate::gpu::shared::{FEATURE_RAYS, WorkHeader};
 use crate::gpu::{
-    Access, Attachments, Binding, BindingKind, Blend, Bound, Commands, Draw, Members, Pipeline, PipelineKind, Resource,
-    Shader, ShaderStruct, StructLayout, Tracker, work,
+    Access, Attachments, Binding, BindingKind, Blend, Bound, Commands, Draw, Members, PipelineKind, Resource, Shader,
+    ShaderStruct, StructLayout, Tracker, work,
 };
 
 /// Resources that many passes take together, such as the scene's tables. A shader uses those that it needs.
@@ -143,7 +143,12 @@ impl<'a> Pass<'a> {
         launch: impl FnOnce(&mut Commands, &Bound) -> Result<()>,
     ) -> Result<()> {
         let Self { graph, label, shader, inputs, by_address, constants: (constants, members), features } = self;
-        let pipeline: Arc<Pipeline> = graph.pipelines.get(&mut graph.commands, shader, kind, features)?;
+        let recipe = Recipe { shader, kind, features };
+        if let Some(rehearsal) = &mut graph.rehearsal {
+            rehearsal.push(recipe);
+            return Ok(());
+        }
+        let pipeline = graph.pipelines.get(&mut graph.commands, recipe)?;
         let refuse = |cause| Error::Shader { shader: shader.name.into(), cause };
         let resources: Result<Vec<_>, _> =
             pipeline.interface.bindings.iter().map(|binding| find(binding, &inputs)).collect();

@@ -10,7 +10,7 @@ use crate::graph::Graph;
 pub fn direct(graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer) -> Result<Arc<Image>> {
     let raw = graph.image("raw direct", Format::Rg32Uint, stage.lighting)?;
     let has_lights = stage.frame.has_sampled_lights != 0;
-    if has_lights || stage.rehearses() {
+    if has_lights || stage.runs_idle_passes() {
         let reservoirs = graph.history("reservoirs", Format::Rgba32Uint, stage.lighting)?;
         graph
             .pass("direct", &shaders::DIRECT)

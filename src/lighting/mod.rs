@@ -61,7 +61,7 @@ impl Bundle for Stage<'_> {
 
 impl Stage<'_> {
     /// Whether passes with nothing to do run all the same, so that the first shot of a fight waits for no compiler.
-    fn rehearses(&self) -> bool {
+    fn runs_idle_passes(&self) -> bool {
         self.frame.history_length == 0 && self.scene.features() & FEATURE_GROUND != 0
     }
 

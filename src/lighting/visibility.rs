@@ -77,7 +77,7 @@ impl Rasterizer {
             let Batch { discards, group, .. } = pass[0].0;
             draw(group, discards, &draws.collect::<Vec<_>>())?;
         }
-        if stage.rehearses() {
+        if stage.runs_idle_passes() {
             draw("cutouts", true, &[])?;
         }
         Ok(visibility)

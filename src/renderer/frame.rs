@@ -109,15 +109,14 @@ impl Stages {
                         .as_deref_mut()
                         .filter(|_| settings.mode == Mode::Rtx)
                         .map(|one| (one, &mut *warnings));
-                    light(
-                        graph,
-                        &stage,
-                        (&mut self.rasterizer, &mut self.cache),
-                        &self.effects,
-                        denoiser,
-                        settings,
-                        &resolution,
-                    )?
+                    let mut light = |graph: &mut Graph, denoiser| {
+                        let kept = (&mut self.rasterizer, &mut self.cache);
+                        light(graph, &stage, kept, &self.effects, denoiser, settings, &resolution)
+                    };
+                    if frame.history_length == 0 {
+                        graph.rehearse(|graph| light(graph, None))?;
+                    }
+                    light(graph, denoiser)?
                 }
             };
             self.previous = Some((frame, settings.clone()));

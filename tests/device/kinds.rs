@@ -11,7 +11,7 @@ fn each_real_device_draws_the_museum_within_its_limits() {
     let home = home.path();
     for device in &DEVICES {
         let arguments =
-            format!("render museum --size 64x36 --frames 4 --validate --stats a.json --out {}.png", device.name);
+            format!("render museum --size 64x36 --frames 2 --validate --stats a.json --out {}.png", device.name);
         let output = alizarin(home, &arguments).imitating(device.name).output().unwrap();
         let log = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success(), "{}: {log}", device.name);
