@@ -85,3 +85,23 @@ fn a_saved_run_has_every_mark_and_its_passes_add_up() {
         assert_fails(&mut alizarin(home.path(), "profile report bad.puffin"), 1, cause);
     }
 }
+
+#[test]
+fn a_viewer_that_joins_a_run_gets_whole_frames_and_their_names() {
+    let home = tempfile::tempdir().unwrap();
+    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let endless = "render cornell --size 16x9 --set mode=classic --frames 1000000 --out a.png";
+    let mut run = alizarin(home.path(), &format!("{endless} --puffin-server {port}")).spawn().unwrap();
+    let viewer = puffin_http::Client::new(format!("127.0.0.1:{port}"));
+    while viewer.frame_view().is_empty() {
+        assert_eq!(run.try_wait().unwrap(), None);
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    // Locked first, since the client forgets its frames if it gets through again to the dying server.
+    let (view, mut paths) = (viewer.frame_view(), BTreeSet::new());
+    run.kill().and_then(|()| run.wait()).unwrap();
+    for (thread, track) in &view.latest_frame().unwrap().unpacked().unwrap().thread_streams {
+        walk(&view, &track.stream, 0, &thread.name, &mut paths);
+    }
+    assert!(paths.contains("main/swap") && paths.contains("GPU/world"), "{paths:?}");
+}

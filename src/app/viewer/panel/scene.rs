@@ -63,13 +63,8 @@ impl Viewer {
         let current = match self.stage.model().map_or(&[][..], |model| model.playing()) {
             [] => choices[0],
             [only] => choices[only + 2],
-            several => {
-                if several.len() == count {
-                    choices[1]
-                } else {
-                    "several"
-                }
-            }
+            all if all.len() == count => choices[1],
+            _ => "several",
         };
         if count > 0
             && let Some(index) = pick(ui, "animation", current, &choices)
