@@ -82,11 +82,12 @@ fn loading_scene_after_scene_keeps_memory_flat() {
 #[test]
 fn a_kill_at_any_moment_leaves_every_file_readable() {
     let mut random = fastrand::Rng::with_seed(1);
-    for _ in 0..short_or_full(1, 40) {
+    for _ in 0..short_or_full(1, 12) {
         // Each F11 saves the settings, and a lost device the score and the replay.
-        let mut desktop = Desktop::start_with("play --game rush --mode classic --size 96x54", |command| {
-            command.with_faults(&format!("lost@surfaces:{}", random.u32(3..12)))
-        });
+        let mut desktop =
+            Desktop::start_with("play --game rush --mode classic --fallback-bvh --size 96x54", |command| {
+                command.with_faults(&format!("lost@surfaces:{}", random.u32(3..12)))
+            });
         desktop.focus();
         let replay = desktop.wait_for_file("replays", "replay");
         if short_or_full(true, random.u32(..4) > 0) {

@@ -98,8 +98,8 @@ fn short_of_memory_it_draws_fewer_pixels_and_with_none_it_says_so() {
 
 #[test]
 fn a_lost_device_pauses_a_run_with_all_of_it_saved() {
-    let run = "play --game survival --seed 1 --mode classic --size 96x54 --record run.replay";
-    let faults = "lost@surfaces:8 lost@surfaces:60 lost@surfaces:61";
+    let run = "play --game survival --seed 1 --mode classic --fallback-bvh --size 96x54 --record run.replay";
+    let faults = "lost@surfaces:8 lost@debug-view:1 lost@debug-view:2 lost@debug-view:3";
     let mut desktop = Desktop::with_faults(run, faults);
     let saved = |desktop: &mut Desktop| {
         let scores: toml::Table = desktop.wait_for_text("scores.toml", "survival").parse().unwrap();
@@ -111,7 +111,10 @@ fn a_lost_device_pauses_a_run_with_all_of_it_saved() {
     let at_the_loss = saved(&mut desktop);
     desktop.focus();
     desktop.act("key Escape");
+    desktop.wait_for_frames(10);
 
+    // In a debug view it is lost on every frame.
+    desktop.act("key shift+F6");
     assert_eq!(desktop.wait_for_exit().code(), Some(1));
     let log = desktop.log();
     assert!(
