@@ -9,7 +9,7 @@ use super::glare::Glare;
 use crate::error::Result;
 use crate::gpu::shared::{DISPLAY_ENLARGES, DISPLAY_GLARES, DISPLAY_OVERLAYS, ExposureConstants, ToneMapConstants};
 use crate::gpu::{Commands, Format, Image, shaders};
-use crate::graph::{Bundle, Graph, Pass};
+use crate::graph::{Bundle, Graph, Pass, Size};
 
 /// The share of the way to the metered exposure that a frame goes.
 const ADAPTATION: f32 = 0.06;
@@ -87,11 +87,13 @@ impl Exposed {
         let enlarges = if world_extent == extent { 0 } else { DISPLAY_ENLARGES };
         let overlays = if self.overlay.is_some() { DISPLAY_OVERLAYS } else { 0 };
         let glare = self.glare.as_ref();
+        // Even unread, the image must be of a format that every device can filter.
+        let no_glare = graph.image("no glare", Format::Rgba16Float, Size::fixed(UVec2::ONE))?;
         graph
             .pass("tone-map", shader)
             .features(glares | enlarges | overlays)
             .with(self)
-            .read("glare", glare.map_or(&self.exposure, |glare| &glare.image))
+            .read("glare", glare.map_or(&no_glare, |glare| &glare.image))
             .read("overlay", self.overlay.as_ref().unwrap_or(&self.exposure))
             .write("picture", &picture)
             .constants(ToneMapConstants {
