@@ -9,7 +9,7 @@ use super::{Picture, Square};
 use crate::error::Result;
 use crate::gpu::shared::*;
 use crate::gpu::{Buffer, Commands, Format, Image, shaders};
-use crate::graph::{Graph, Size};
+use crate::graph::{Graph, History, Size};
 use crate::lighting::{GBuffer, Stage};
 use crate::scene::effects::{Effects, Glow, GlowShape, PressureFront};
 
@@ -114,12 +114,12 @@ impl Glows {
         Ok(())
     }
 
-    /// Returns a copy of the world with the glows in it. The original is the anti-aliasing's history.
-    pub fn add(&self, graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer, world: Arc<Image>) -> Result<Arc<Image>> {
-        let Some((constants, sights)) = self.constants else { return Ok(world) };
+    /// Returns a copy of the world with the glows in it. The original is the anti-aliasing's history, so the copy
+    /// takes the place of the last frame's, which is spent.
+    pub fn add(&self, graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer, world: History) -> Result<Arc<Image>> {
+        let Some((constants, sights)) = self.constants else { return Ok(world.current) };
         let picture = Size::fixed(constants.extent);
         let nearness = graph.history("glows' depths", Format::R32Float, picture)?;
-        let glowing = graph.image("glowing world", Format::Rgba16Float, picture)?;
         let blocks = if self.has_mirror { picture.divided(2) } else { Size::fixed(UVec2::ONE) };
         let mirrors = graph.image("glows' mirrors", Format::Rgba16Float, blocks)?;
         let pass = graph.pass("glow-depths", &shaders::GLOW_DEPTHS).with(stage).with(gbuffer).with(&self.tiles);
@@ -134,13 +134,13 @@ impl Glows {
             .with(stage)
             .with(&self.tiles)
             .read("glows", &self.glows)
-            .read("world", &world)
+            .read("world", &world.current)
             .read("nearness", &nearness.current)
             .read("mirrors", &mirrors)
-            .write("glowing_world", &glowing)
+            .write("glowing_world", &world.previous)
             .constants(constants)
             .dispatch(constants.extent)?;
-        Ok(glowing)
+        Ok(world.previous)
     }
 }
 

@@ -21,7 +21,7 @@ use glam::{UVec2, Vec2};
 use crate::error::Result;
 use crate::gpu::shared::*;
 use crate::gpu::{Buffer, Commands, Format, Image, shaders};
-use crate::graph::{Bundle, Graph, Pass};
+use crate::graph::{Bundle, Graph, History, Pass};
 use crate::lighting::{DebugView, GBuffer, Signals, Stage};
 use crate::scene::effects::Effects;
 
@@ -107,12 +107,12 @@ impl ResidentEffects {
         graph: &mut Graph,
         stage: &Stage,
         gbuffer: &GBuffer,
-        world: Arc<Image>,
+        world: History,
         debug_view: DebugView,
     ) -> Result<Arc<Image>> {
         match views::number(debug_view) {
             Some(SHOWS_PICTURE | SHOWS_NO_DIRECT) => self.glows.add(graph, stage, gbuffer, world),
-            _ => Ok(world),
+            _ => Ok(world.current),
         }
     }
 }

@@ -1,14 +1,12 @@
 //! Temporal anti-aliasing and upscaling.
 
-use std::sync::Arc;
-
 use glam::{UVec2, Vec2};
 
 use super::{GBuffer, Stage};
 use crate::error::Result;
 use crate::gpu::shared::UpscaleConstants;
 use crate::gpu::{Format, Image, shaders};
-use crate::graph::{Graph, Size};
+use crate::graph::{Graph, History, Size};
 
 pub struct Upscaling {
     pub extent: UVec2,
@@ -18,13 +16,14 @@ pub struct Upscaling {
     pub history_frames: u32,
 }
 
+/// Returns the picture, and the last one, which nothing reads again.
 pub fn upscale(
     graph: &mut Graph,
     stage: &Stage,
     gbuffer: &GBuffer,
     composed: &Image,
     upscaling: Upscaling,
-) -> Result<Arc<Image>> {
+) -> Result<History> {
     let Upscaling { extent, crop, history_frames } = upscaling;
     let resolved = graph.history("resolved", Format::Rgba16Float, Size::fixed(extent))?;
     let weights = graph.history("resolved weights", Format::R32Float, Size::fixed(extent))?;
@@ -37,5 +36,5 @@ pub fn upscale(
         .history("weights", "previous_weights", &weights)
         .constants(UpscaleConstants { extent, crop, least_weight: 1.0 / history_frames as f32 })
         .dispatch(extent)?;
-    Ok(resolved.current)
+    Ok(resolved)
 }
