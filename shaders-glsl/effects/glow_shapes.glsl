@@ -144,7 +144,9 @@ vec2 flame(Sight sight, GlowData glow) {
         weight *= 0.62;
     }
     float fuel = inside * (1.3 - 0.6 * age) - soot * (0.9 + 0.6 * age);
-    float heat = saturate(0.92 + 0.42 * fuel - (0.45 + 0.9 * age) * soot - 0.2 * age);
+    // A large flame starves of air, and its creases and its rim go dark.
+    float starved = (1.0 - calm) * min(3.0 * age, 1.0) * (0.9 * max(soot - 0.4, 0.0) + 0.22 * (1.0 - inside));
+    float heat = saturate(0.92 + 0.42 * fuel - (0.45 + 0.9 * age) * soot - 0.2 * age - starved);
     return vec2(heat, smoothstep(-0.1, 0.4 + 0.5 * calm, fuel) * saturate(5.0 * inside) * (1.0 - age * age * age) * passed.w);
 }
 

@@ -54,12 +54,19 @@ void lay(Layer layer, StampData stamp) {
     film.w = mix(film.w, stamp.wetness, opacity);
 }
 
-void apply(StampData stamp, vec2 position) {
+// From a stamp's middle, along it and across it.
+vec2 offset_in(StampData stamp, vec2 position) {
     vec2 offset = position - stamp.center;
-    offset = vec2(dot(offset, stamp.direction), dot(offset, vec2(-stamp.direction.y, stamp.direction.x)));
-    vec2 place = offset / stamp.half_size;
+    return vec2(dot(offset, stamp.direction), dot(offset, vec2(-stamp.direction.y, stamp.direction.x)));
+}
+
+bool reaches(StampData stamp, vec2 offset) {
+    if (stamp.kind < STAMP_FIRST_OBLONG) return length(offset / stamp.half_size) < 1.0;
+    return stamp.kind == STAMP_NEW_EPOCH || all(lessThanEqual(abs(offset), stamp.half_size + 0.5));
+}
+
+void apply(StampData stamp, vec2 place) {
     if (stamp.kind == STAMP_NEW_EPOCH) film.yw *= stamp.wetness;
-    else if (any(greaterThan(abs(offset), stamp.half_size + 0.5))) return;
     else if (stamp.kind == STAMP_POOL) pour(pool(place, stamp), stamp);
     else if (stamp.kind == STAMP_SPRAY) pour(spray(place, stamp), stamp);
     else if (stamp.kind == STAMP_SCORCH) lay(scorch(place, stamp), stamp);
@@ -87,9 +94,12 @@ void main() {
     film = imageLoad(ground_film, texel);
     uvec2 list = list_of(tile);
     for (uint entry = list.x; entry < list.y; entry++) {
+        StampData stamp = stamps.all[tiles.table[entry]];
+        vec2 offset = offset_in(stamp, texel + 0.5);
+        if (!reaches(stamp, offset)) continue;
         color = color_bytes / 255.0;
         cover = cover_bytes / 255.0;
-        apply(stamps.all[tiles.table[entry]], texel + 0.5);
+        apply(stamp, offset / stamp.half_size);
         color_bytes = bytes(color);
         cover_bytes = bytes(cover);
         film = rounded_to_half(film);

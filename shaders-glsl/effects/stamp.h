@@ -5,10 +5,12 @@ static const uint STAMP_TILE = 16;
 static const uint STAMP_TILES_ACROSS = 64;
 
 static const uint STAMP_POOL = 0;
-static const uint STAMP_SPRAY = 1;
-static const uint STAMP_SCORCH = 2;
-static const uint STAMP_CASING = 3;
-static const uint STAMP_ICE = 4;
+static const uint STAMP_SCORCH = 1;
+static const uint STAMP_ICE = 2;
+// The kinds before this lie within an ellipse, and the rest fill a rectangle.
+static const uint STAMP_FIRST_OBLONG = 3;
+static const uint STAMP_SPRAY = 3;
+static const uint STAMP_CASING = 4;
 static const uint STAMP_REMAINS = 5;
 static const uint STAMP_NEW_EPOCH = 6; // multiplies all wetness by its own
 

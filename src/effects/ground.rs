@@ -162,7 +162,8 @@ fn footprint(stamp: &StampData) -> Footprint {
     // With the half texel that smooths its edge.
     let [length, width] = (stamp.half_size + 0.5).to_array();
     let along = stamp.direction * (length - width).max(0.0);
-    Footprint { ends: [stamp.center - along, stamp.center + along], radius: width.hypot(length.min(width)) }
+    let radius = if stamp.kind < STAMP_FIRST_OBLONG { width } else { width.hypot(length.min(width)) };
+    Footprint { ends: [stamp.center - along, stamp.center + along], radius }
 }
 
 fn blank_planes(commands: &mut Commands, resolution: u32) -> Result<[Image; 3]> {

@@ -46,7 +46,7 @@ pub fn draw_orb(
     let shape = GlowShape::Bubble { center: place.translation.into(), radius: 1.08 * place.x_axis.length() };
     // The night has nothing for the glass to reflect, so a studio's highlight shows that it is round.
     let center = place.transform_point3(vec3(0.42, 0.52, 0.9));
-    let highlight = Glow::new(GlowShape::Ball { center, radius: 0.1 * place.x_axis.length() }, Vec3::splat(0.9));
+    let highlight = Glow::new(GlowShape::Ball { center, radius: 0.13 * place.x_axis.length() }, Vec3::splat(1.1));
     stage.scene.effects.glows.extend([Glow::new(shape, glow), highlight]);
     // The glass darkens it, which its glow makes up for.
     Instance { material: art.foil, glow: emblem.glow * 2.0, ..emblem }
