@@ -1,6 +1,6 @@
 //! Files and paths as people really have them.
 
-use std::fs::{self, File};
+use std::fs;
 
 use tempfile::tempdir;
 
@@ -49,7 +49,7 @@ fn a_huge_file_is_refused_without_being_read() {
         ("replay record --bot --rules huge --out a.replay", b"#", "huge: it is larger than the limit"),
     ] {
         fs::write(home.path().join("huge"), opening).unwrap();
-        File::options().write(true).open(home.path().join("huge")).unwrap().set_len(3 << 30).unwrap();
+        fs::File::options().write(true).open(home.path().join("huge")).unwrap().set_len(3 << 30).unwrap();
         assert_fails(&mut limited("-d 1048576", alizarin(home.path(), arguments)), 1, words);
     }
 }
