@@ -11,10 +11,14 @@ use crate::arena::sim::{BonusKind, Event, Family};
 /// A thing's parts take consecutive keys.
 const PARTS: u32 = 8;
 
+/// Turns something level to face the camera.
+fn toward_camera(stage: &Stage) -> Quat {
+    stage.scene.camera.rotation * Quat::from_rotation_x(std::f32::consts::FRAC_PI_2)
+}
+
 /// A soft spot that faces the camera.
 pub fn puff(stage: &Stage, moment: &Moment, center: Vec3, radius: f32, glow: Vec3, opacity: f32) -> Instance {
-    let rotation = stage.scene.camera.rotation * Quat::from_rotation_x(std::f32::consts::FRAC_PI_2);
-    let place = Affine3A::from_scale_rotation_translation(Vec3::splat(radius.max(1e-3)), rotation, center);
+    let place = Affine3A::from_scale_rotation_translation(Vec3::splat(radius.max(1e-3)), toward_camera(stage), center);
     Instance { glow, opacity, casts_shadow: false, ..moment.models.spot.at(place) }
 }
 
@@ -45,6 +49,11 @@ impl Painter<'_> {
 
     fn puff(&mut self, center: Vec3, radius: f32, glow: Vec3, opacity: f32) {
         self.show(puff(self.stage, self.moment, center, radius, glow, opacity));
+    }
+
+    fn ring(&mut self, center: Vec3, rotation: Quat, radius: f32, glow: Vec3) {
+        let place = Affine3A::from_scale_rotation_translation(Vec3::splat(radius.clamp(1e-3, 1e3)), rotation, center);
+        self.show(Instance { glow, ..self.moment.models.ring.at(place) });
     }
 
     fn shot(&mut self, family: Family, origin: Vec2, head: Vec2, heading: Vec2, size: f32) {
@@ -120,7 +129,17 @@ pub fn draw(stage: &mut Stage, moment: &Moment) {
         }
         let shield = game.seconds_left(BonusKind::Shield, index).min(1.0);
         if shield > 0.0 {
-            painter.begin("shield", index as u32).puff(to_world(position, 1.0), 1.5, vec3(0.2, 0.9, 1.3), 0.5 * shield);
+            let upright = toward_camera(painter.stage);
+            painter.begin("shield", index as u32).ring(
+                to_world(position, 0.9),
+                upright,
+                1.25,
+                vec3(0.1, 0.7, 1.3) * shield,
+            );
+        }
+        if game.progress.traits.aura > 0.0 {
+            let (center, radius) = (to_world(position, 0.1), game.rules.world.aura_radius * METRES_PER_UNIT);
+            painter.begin("aura", index as u32).ring(center, Quat::IDENTITY, radius, vec3(0.02, 0.16, 0.01));
         }
     }
 }
