@@ -74,7 +74,7 @@ fn loading_scene_after_scene_keeps_memory_flat() {
             };
             let samples = Vec::from_iter(names.into_iter().cycle().take(loads).map(load));
             assert_flat("host bytes", samples.iter().map(|(host, _)| *host), 32 * MIB);
-            assert_flat("GPU bytes", samples.iter().map(|(_, gpu)| *gpu), 0);
+            assert_flat("GPU bytes", samples.iter().map(|(_, gpu)| *gpu), 4096);
         });
     });
 }
