@@ -11,7 +11,7 @@ layout(push_constant, scalar) uniform Push { EncodeConstants constants; };
 uniform texture2D picture;
 layout(rgba16f) writeonly uniform image2D signal;
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 32, local_size_y = 2) in;
 
 // ITU-R BT.2087, a column for each BT.709 primary.
 const mat3 TO_BT2020 = mat3(0.627404, 0.069097, 0.016391, 0.329283, 0.919541, 0.088013, 0.043313, 0.011362, 0.895595);

@@ -4,7 +4,7 @@
 
 layout(rgba16f) writeonly uniform image2D picture;
 
-layout(local_size_x = 8, local_size_y = 8) in;
+layout(local_size_x = 32, local_size_y = 2) in;
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);

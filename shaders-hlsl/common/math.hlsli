@@ -8,6 +8,9 @@ static const float FAR = 1e30;
 // DXC would guess a storage image's format.
 #define IMAGE(format, texel) [[vk::image_format(#format)]] RWTexture2D<texel>
 
+// The workgroup of a pass over an image. Long rows use whole cache lines.
+#define IMAGE_GROUP [numthreads(32, 2, 1)]
+
 float square(float x) { return x * x; }
 float fifth_power(float x) { return square(square(x)) * x; }
 float max3(float3 v) { return max(v.x, max(v.y, v.z)); }

@@ -47,6 +47,14 @@ float3 unpack_radiance(uint packed) {
     return float3(int3(uint3(packed, packed >> 9, packed >> 18) & 511)) * asfloat(((packed >> 27) + 103) << 23);
 }
 
+// A byte for each coordinate: coarse, but unpacked with no square root. The axes are exact.
+uint pack_bytes(float3 direction) {
+    uint3 steps = uint3(direction * 127.0 + 127.5);
+    return steps.x | steps.y << 8 | steps.z << 16;
+}
+
+float3 unpack_bytes(uint packed) { return float3(int3(uint3(packed, packed >> 8, packed >> 16) & 255)) * (1.0 / 127.0) - 1.0; }
+
 // Octahedral, in `bits` for each of two coordinates. The axes are exact. `resident/vertex.rs` packs the same way.
 uint pack_direction(float3 direction, uint bits) {
     float3 v = direction / (abs(direction.x) + abs(direction.y) + abs(direction.z));

@@ -7,6 +7,9 @@ static const uint WORK_HEADER_WORDS = sizeof(WorkHeader) / 4;
 static const uint WORK_BLOCK_ITEMS = WORK_BLOCK_WIDTH * WORK_GROUP_SIDE;
 static const uint WORK_DROPPED = 0xFFFFFFFF;
 
+// The list that the pass is run over.
+StructuredBuffer<uint> work;
+
 // Returns the item's place in the list, or WORK_DROPPED if that is full.
 uint add_work(RWStructuredBuffer<uint> list, uint item) {
     const uint THREAD_ROWS = 3, GROUP_ROWS = 6;
@@ -28,11 +31,18 @@ uint work_index(uint2 id) {
 }
 
 // False for a thread past the end.
-bool take_work(StructuredBuffer<uint> list, uint2 id, out uint item) {
-    bool is_listed = work_index(id) < min(list[0], list[1]);
-    item = list[is_listed ? WORK_HEADER_WORDS + work_index(id) : 0];
+bool take_work(uint2 id, out uint item) {
+    bool is_listed = work_index(id) < min(work[0], work[1]);
+    item = work[is_listed ? WORK_HEADER_WORDS + work_index(id) : 0];
     return is_listed;
 }
 
 uint pack_place(uint2 place) { return place.x | place.y << 16; }
-uint2 unpack_place(uint item) { return uint2(item & 0xFFFF, item >> 16); }
+
+// For a list of pixels or texels.
+bool take_place(uint2 id, out uint2 place) {
+    uint item;
+    bool is_listed = take_work(id, item);
+    place = uint2(item & 0xFFFF, item >> 16);
+    return is_listed;
+}

@@ -2,7 +2,8 @@
 // Light is shown as light. Data is squared, which the display's encoding roughly undoes.
 
 #include "effects/views.h"
-#include "lighting/compose.hlsli"
+#include "lighting/next_event.hlsli"
+#include "lighting/pixel_light.hlsli"
 
 struct EffectsMapConstants {
     uint view;

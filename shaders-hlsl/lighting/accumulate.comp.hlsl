@@ -5,8 +5,6 @@
 #include "lighting/signals.hlsli"
 
 struct AccumulateConstants {
-    uint bounce_interval;
-    uint reflection_interval;
     float most_age; // 0 leaves the samples raw
 };
 [[vk::push_constant]] ConstantBuffer<AccumulateConstants> constants;
@@ -76,26 +74,26 @@ Samples gather(uint2 texel, Plane plane) {
     [unroll] for (uint tap = 0; tap < 9; tap++) {
         int2 offset = int2(tap % 3, tap / 3) - 1, neighbour = int2(texel) + offset;
         bool is_own = tap == 4;
-        float weight = is_own ? 1.0 : plane.likeness(float2(offset * int(frame.lighting_stride)), guide_at(neighbour));
+        Guide other = guide_at(neighbour);
+        float weight = is_own ? 1.0 : plane.likeness(float2(offset * int(frame.lighting_stride)), other);
+        bool3 has_traced = or(other.is_young, signals_in_turn(neighbour));
         [branch] if (weight == 0.0) continue;
-        [branch] if (frame.has_sampled_lights) {
+        [branch] if (frame.has_sampled_lights && has_traced[DIRECT]) {
             uint2 direct = raw_direct[neighbour];
             samples.direct.add(unpack_radiance(direct.x), weight, is_own);
             samples.direct_level += sqrt(max3(unpack_radiance(direct.x))) * weight;
             samples.highlights.add(unpack_radiance(direct.y), weight, is_own);
         }
-        [branch] if (frame.has_bounces && is_traced(neighbour, constants.bounce_interval)) {
+        [branch] if (frame.has_bounces && has_traced[BOUNCED]) {
             Bounce bounce = unpack_bounce(raw_bounces[neighbour]);
             samples.bounces.add(bounce.radiance * bounce.weights.x, weight, is_own);
             samples.rough_reflections.add(bounce.radiance * bounce.weights.y, weight, is_own);
             samples.bounce_shape += float4(bounce.slope * luminance(bounce.radiance), bounce.closeness) * bounce.weights.x * weight;
         }
-        [branch] if (is_traced(neighbour, constants.reflection_interval)) {
-            uint2 reflection = raw_reflections[neighbour];
-            if (asfloat(reflection.y) >= 0.0) {
-                samples.reflections.add(unpack_radiance(reflection.x), weight, is_own);
-                samples.reflection_distance = min(samples.reflection_distance, asfloat(reflection.y));
-            }
+        uint2 reflection = raw_reflections[neighbour];
+        if (asfloat(reflection.y) >= 0.0) {
+            samples.reflections.add(unpack_radiance(reflection.x), weight, is_own);
+            samples.reflection_distance = min(samples.reflection_distance, asfloat(reflection.y));
         }
     }
     return samples;
@@ -148,7 +146,7 @@ float4 blend(float4 history, inout float age, float3 fresh, float3 local_mean, f
 // A shadow that comes or goes moves a neighbourhood's level by more than noise ever has, which cuts the history short.
 uint watch_level(uint packed, float level, inout float age) {
     float2 usual = unpack_half2(packed);
-    float surprise = abs(level - usual.x) / (3.5 * usual.y + 0.03 * usual.x + 1e-4);
+    float surprise = abs(level - usual.x) / (4.5 * usual.y + 0.03 * usual.x + 1e-4);
     if (surprise > 1.0) age = min(age, 1.0 / square(square(surprise)));
     float weight = 1.0 / (age + 1.0);
     float deviation = age < 1.0 ? 0.15 * level : sqrt(lerp(square(usual.y), square(level - usual.x), min(weight, 0.2)));
@@ -167,7 +165,7 @@ Reprojection reproject_reflection(uint2 pixel, Pixel data, Reprojection past, fl
     return past;
 }
 
-[numthreads(8, 8, 1)]
+IMAGE_GROUP
 void main(uint2 texel : SV_DispatchThreadID) {
     Pixel data;
     if (!load_texel(texel, data)) return;
@@ -183,8 +181,13 @@ void main(uint2 texel : SV_DispatchThreadID) {
 
     float4 direct = 0.0, bounced = 0.0, shape = 0.0;
     [branch] if (frame.has_sampled_lights) {
-        levels[texel] = watch_level(previous_levels[footprint.strongest_texel()], samples.direct_level / samples.direct.total, age.x);
-        direct = blend(READ_FOOTPRINT(footprint, previous_direct_history), age.x, samples.direct.own, samples.direct.mean(), samples.direct.variance(), 1.5 * samples.direct.doubt());
+        uint level = previous_levels[footprint.strongest_texel()];
+        direct = READ_FOOTPRINT(footprint, previous_direct_history);
+        [branch] if (samples.direct.total > 0.0) {
+            level = watch_level(level, samples.direct_level / samples.direct.total, age.x);
+            direct = blend(direct, age.x, samples.direct.best_sample(), samples.direct.mean(), samples.direct.variance(), 1.5 * samples.direct.doubt());
+        }
+        levels[texel] = level;
     }
     [branch] if (frame.has_bounces) {
         bounced = READ_FOOTPRINT(footprint, previous_bounced_history);
@@ -212,7 +215,7 @@ void main(uint2 texel : SV_DispatchThreadID) {
     }
     if (reflections.total == 0.0) reflections.add(bounced.rgb, 1.0, true);
     age.z = min(age.z * footprint.trust, most_specular_age);
-    float4 specular = blend(READ_FOOTPRINT(footprint, previous_specular_history), age.z, samples.highlights.own + reflections.best_sample(),
+    float4 specular = blend(READ_FOOTPRINT(footprint, previous_specular_history), age.z, samples.highlights.best_sample() + reflections.best_sample(),
                             samples.highlights.mean() + reflections.mean(), samples.highlights.variance() + reflections.variance(), 2.0 * reflections.doubt());
 
     direct_history[texel] = direct;

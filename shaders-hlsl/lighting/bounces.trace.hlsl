@@ -5,24 +5,19 @@
 #include "lighting/path.hlsli"
 #include "lighting/signals.hlsli"
 
-struct BounceConstants {
-    uint interval;
-};
-[[vk::push_constant]] ConstantBuffer<BounceConstants> constants;
-
 IMAGE(rgba32ui, uint4) raw_bounces;
 
 // About the filter's reach.
 static const float CLOSE_TEXELS = 20.0;
 
-void run(uint2 id) {
-    uint2 texel = traced_texel(id, constants.interval);
-    Pixel data;
-    if (!load_texel(texel, data)) return;
+void run(uint2 thread) {
+    uint2 texel;
+    if (!take_place(thread, texel)) return;
+    Pixel data = load_pixel(texel_pixel(texel));
     Surface surface = data.surface;
     // A surface too rough for a reflection ray takes its specular light from this one, which leans toward that lobe.
     float specular_chance = traces_reflection(surface) ? 0.0 : saturate(0.8 - surface.roughness) * surface.f90 * 0.7;
-    float4 u = blue_noise(id, frame.index, 3);
+    float4 u = ray_noise(texel, BOUNCED);
     float3 direction = cosine_direction(surface.normal, u.xy);
     [branch] if (u.z < specular_chance) direction = sample_reflection(surface, u.xyw).direction;
     Reflectance reflected = reflectance(surface, direction, 0.0);
@@ -45,7 +40,7 @@ void run(uint2 id) {
         bounce.radiance = found_emission(hit, at, direction, density);
         Random random = random_for(texel, frame.index, 3);
         // A short ray gets a small cell, which keeps corners dark at any scale of scene.
-        float size = max(0.15 * hit.distance, 0.03 * data.depth);
+        float size = max(0.06 * hit.distance, 0.02 * data.depth);
         [branch] if (frame.has_cache) bounce.slot = request_cell(hit, at.face, direction, size, 0.0, 0, random);
     }
     raw_bounces[texel] = pack_bounce(bounce);

@@ -9,6 +9,7 @@ struct CacheCell {
     float3 direct; // outgoing radiance, straight from the lights
     float3 bounced; // and from everything else; neither has its own emission
     float3 incoming; // the mean radiance that bounces onto it
+    float kept; // the share of those three that lights going out have left
     float age; // samples in those means
     int checks; // updates since it was made, or -1 once a wall has been found in it
 };
@@ -16,8 +17,7 @@ struct CacheCell {
 struct CacheLife {
     float3 anchor;
     uint has_wall;
-    uint last_used;
-    uint next_update;
+    uint last_frame; // unless a ray asks for it again
     float unsettled; // how much its light has lately changed
 };
 
@@ -29,9 +29,4 @@ struct CacheRequest {
     float2 barycentrics;
     uint direction;
     float cell_size;
-};
-
-struct CacheCounts {
-    uint cells_in_use; // counted on this frame
-    uint cells_last_used;
 };

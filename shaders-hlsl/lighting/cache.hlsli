@@ -11,22 +11,34 @@
 
 RWStructuredBuffer<uint> cache_keys; // 0 where vacant
 RWStructuredBuffer<uint> cache_claims; // the best priority of this frame's requests
-RWStructuredBuffer<CacheCell> cache_cells; // as of the last frame
-RWStructuredBuffer<CacheCell> cache_next_cells; // with this frame's updates
+RWStructuredBuffer<CacheCell> cache_cells;
 RWStructuredBuffer<CacheLife> cache_lives;
 // Each list holds slots, and the array beside it their requests.
 RWStructuredBuffer<uint> cache_request_list;
 RWStructuredBuffer<CacheRequest> cache_requests;
 RWStructuredBuffer<uint> cache_update_list;
 RWStructuredBuffer<CacheRequest> cache_updates;
-RWStructuredBuffer<CacheCounts> cache_counts;
+// What each update made of its cell. Updates read other cells, so none may change until all are done.
+RWStructuredBuffer<CacheCell> cache_results;
 
 static const uint CACHE_BUCKET = 8;
+static const uint MOST_IDLE_FRAMES = 24;
 // Bounces from the camera's surfaces after which a ray only reads. Otherwise cells would keep each other alive for ever.
 static const uint LAST_GENERATION = 7;
 static const uint GENERATION_SHIFT = 29;
 
 uint generation_of(CacheRequest request) { return LAST_GENERATION - (request.priority >> GENERATION_SHIFT); }
+
+// The highest wins whatever order the threads run in, so runs repeat. Rays nearer the camera come first.
+uint priority_for(uint generation, inout Random random) { return (LAST_GENERATION - generation) << GENERATION_SHIFT | random.bits() >> 3 | 1; }
+
+void ask_for_update(uint slot, CacheRequest request) {
+    [branch] if (request.priority <= cache_claims[slot]) return;
+    uint index = add_work(cache_request_list, slot);
+    [branch] if (index == WORK_DROPPED) return;
+    cache_requests[index] = request;
+    InterlockedMax(cache_claims[slot], request.priority);
+}
 
 // Vacant slots do not end the search, since a cell may have been evicted from before the wanted one.
 uint find_or_add_cell(uint bucket, uint key) {
@@ -40,6 +52,12 @@ uint find_or_add_cell(uint bucket, uint key) {
         if (found == 0 || found == key) return slot;
     }
     return NO_INDEX;
+}
+
+CacheCell read_cell(uint slot) {
+    CacheCell cell = cache_cells[slot];
+    CacheCell dimmed = {cell.direct * cell.kept, cell.bounced * cell.kept, cell.incoming * cell.kept, 1.0, cell.age, cell.checks};
+    return dimmed;
 }
 
 float3 outgoing_radiance(CacheCell cell) { return cell.direct + cell.bounced; }

@@ -13,7 +13,10 @@ static const int PROVEN_CHECKS = 3;
 // Lifted off the surface, so that its own bumps and curvature do not count as a wall.
 float3 anchor_for(float3 position, float3 normal, float cell_size) { return position + normal * 0.03 * cell_size; }
 
-bool sees_anchor(float3 from, uint slot) { return max3(trace_transmittance(ray_from(from, cache_lives[slot].anchor - from), 1.0)) > 0.0; }
+bool sees_anchor(float3 from, uint slot) {
+    float3 way = cache_lives[slot].anchor - from;
+    return max3(trace_transmittance(ray_from(from, way), any(way != 0.0) ? 1.0 : 0.0)) > 0.0;
+}
 
 // Returns the slot of the cell at a hit, or NO_INDEX if there is no room, and asks for the cell to be updated.
 // The cell is about `size` across. `blur` moves the lookup by up to that many cells along the surface.
@@ -28,38 +31,34 @@ uint request_cell(Hit hit, Triangle face, float3 direction, float size, float bl
     uint bucket = hash(place.x + hash(place.y + hash(place.z + hash(kind))));
     uint key = hash(place.x * 0x8DA6B343 + place.y * 0xD8163841 + place.z * 0xCB1AB31F + kind * 0x165667B1) | 1;
 
-    uint slot;
-    for (uint attempt = 0;; attempt++) {
+    uint slot = NO_INDEX;
+    for (uint attempt = 0; attempt < CELLS_IN_ONE_PLACE; attempt++) {
         slot = find_or_add_cell(bucket + attempt, key + 2 * attempt);
-        [branch] if (slot == NO_INDEX) return slot;
+        [branch] if (slot == NO_INDEX) continue;
         CacheCell cell = cache_cells[slot];
         if (cell.age == 0.0 || (cell.checks >= PROVEN_CHECKS) || attempt + 1 == CELLS_IN_ONE_PLACE) break;
         if (sees_anchor(anchor_for(position, normal, cell_size), slot)) break;
-        cache_lives[slot].last_used = frame.index;
+        cache_lives[slot].last_frame = frame.index + MOST_IDLE_FRAMES;
         cache_lives[slot].has_wall = true;
     }
 
-    // The highest priority wins whatever order the threads run in, so runs repeat. Rays nearer the camera come first.
-    uint priority = (LAST_GENERATION - generation) << GENERATION_SHIFT | random.bits() >> 3 | 1;
-    [branch] if (priority > cache_claims[slot] && generation < LAST_GENERATION) {
-        uint index = add_work(cache_request_list, slot);
-        CacheRequest request = {priority, hit.instance, hit.primitive, hit.barycentrics, pack_direction(direction, 16), cell_size};
-        [branch] if (index != WORK_DROPPED) {
-            cache_requests[index] = request;
-            InterlockedMax(cache_claims[slot], priority);
-        }
-    }
+    [branch] if (slot == NO_INDEX) return slot;
+
+    CacheRequest request = {priority_for(generation, random), hit.instance, hit.primitive, hit.barycentrics, pack_direction(direction, 16), cell_size};
+    [branch] if (generation < LAST_GENERATION) ask_for_update(slot, request);
     return slot;
 }
 
 // The last frame's value around a hit that is seen only through a further bounce, and so can do with a coarse cell.
-// While that cell does not exist, a far larger one stands in. The age is 0 if neither does.
+// While that cell does not exist, a larger one stands in. The age is 0 if none does.
 CacheCell read_nearby_cell(Hit hit, Triangle face, float3 direction, float least_size, float blur, uint generation, inout Random random) {
     CacheCell cell = (CacheCell)0;
-    float size = max(least_size, 0.11 * distance(face.at(hit.barycentrics), frame.view.position));
-    for (uint attempt = 0; attempt < 2 && cell.age == 0.0; attempt++, size *= 4.0) {
-        uint slot = request_cell(hit, face, direction, size, blur, generation, random);
-        [branch] if (slot != NO_INDEX) cell = cache_cells[slot];
+    float size = 0.03 * distance(face.at(hit.barycentrics), frame.view.position);
+    // Some rays start at the larger cells, which keeps those lit. At first all do, since a few cells fill sooner.
+    uint first = random.next() < max(0.25, 1.0 - float(frame.history_length) / 8.0);
+    for (uint level = first; level < 3 && cell.age == 0.0; level++) {
+        uint slot = request_cell(hit, face, direction, max(least_size, size * float(1u << 2 * level)), blur, generation, random);
+        [branch] if (slot != NO_INDEX) cell = read_cell(slot);
     }
     return cell;
 }

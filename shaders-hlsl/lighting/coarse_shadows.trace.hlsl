@@ -5,7 +5,7 @@
 IMAGE(rgba32ui, uint4) shadows;
 
 void run(uint2 id) {
-    uint2 texel = traced_texel(id, COARSE_INTERVAL);
+    uint2 texel = 2 * id + turning_offset();
     Pixel data;
     if (!load_texel(texel, data)) return;
     // Lights that cannot reach it are dropped first, so that neighbouring threads all trace on the same turn.

@@ -1,7 +1,8 @@
 // Shows one stage of the frame in place of the picture.
 
-#include "lighting/compose.hlsli"
 #include "lighting/debug_view.h"
+#include "lighting/pixel_light.hlsli"
+#include "trace/trace.hlsli"
 
 struct DebugViewConstants {
     uint view;

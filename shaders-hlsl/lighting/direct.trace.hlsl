@@ -4,15 +4,13 @@
 // better than a reused one. Visibility is not reused either, which would darken shadow edges. Instead each texel
 // remembers which lights it has lately seen, and prefers them.
 
+#include "common/work_list.hlsli"
 #include "lighting/next_event.hlsli"
+#include "lighting/reservoirs.hlsli"
 #include "lighting/signals.hlsli"
 
-// The light with the reservoir's confidence, its unbiased contribution weight, and 64 bits of seen lights.
-IMAGE(rgba32ui, uint4) reservoirs;
-IMAGE(rgba32ui, uint4) previous_reservoirs;
 IMAGE(rg32ui, uint2) raw_direct;
 
-static const uint CANDIDATES = 4;
 // In candidates. More would tie neighbours and frames together, and leave blotches that no filter can average.
 static const float MOST_CONFIDENCE = 1.0;
 static const float UNSEEN_PREFERENCE = 0.25;
@@ -40,36 +38,36 @@ struct Reservoir {
     float unbiased_contribution_weight() { return chooser.total / (confidence * importance); }
 };
 
-void run(uint2 texel) {
-    Pixel data;
-    if (!load_texel(texel, data)) return;
+void run(uint2 thread) {
+    uint2 texel;
+    if (!take_place(thread, texel)) return;
+    Pixel data = load_pixel(texel_pixel(texel));
     Surface surface = data.surface;
     Random random = random_for(texel, frame.index, 2);
-    float4 u = blue_noise(texel, frame.index, 2);
+    float4 u = ray_noise(texel, DIRECT);
 
     // This texel's past, then a neighbour's.
     Reprojection past = reproject(texel_pixel(texel), data);
     int2 sources[2] = {past.nearest(), past.nearest() + int2(round(in_disk(random.next4().xy) * NEIGHBOUR_RADIUS))};
     uint4 earlier[2];
-    Reservoir reservoir = {chooser_from(u.w), 0, 1.0, CANDIDATES, 0.xx};
+    Reservoir reservoir = {chooser_from(u.w), 0, 1.0, frame.light_candidates, 0.xx};
     [unroll] for (uint source = 0; source < 2; source++) {
         earlier[source] = 0;
-        [branch] if (past.likeness(sources[source]) > 0.6) earlier[source] = previous_reservoirs[sources[source]];
+        [branch] if (past.likeness(sources[source]) > 0.6) earlier[source] = carried_over(previous_reservoirs[sources[source]]);
     }
     // Only some of the neighbour's bits are taken, or a light would spread faster than failed rays could forget it.
     reservoir.seen = earlier[0].zw | (earlier[1].zw & (earlier[0].x == 0 ? NO_INDEX : random.bits() & random.bits()));
 
     uint cell = grid_cell(surface.position + (random.next4().xyz - 0.5) * frame.grid_cell_size);
-    for (uint index = 0; index < CANDIDATES; index++) {
-        GridEntry entry = grid_candidate(cell, index, CANDIDATES, u.z);
+    for (uint index = 0; index < frame.light_candidates; index++) {
+        GridEntry entry = grid_candidate(cell, index, frame.light_candidates, u.z);
         reservoir.offer(surface, entry.light, entry.weight);
     }
     // An old reservoir knows nothing of a new light, and would water it down.
     float most_confidence = min(MOST_CONFIDENCE, floor(frames_to_keep(grid_changes[cell].sampled, 0.05)));
     [unroll] for (uint reused = 0; reused < 2; reused++) {
-        uint light = earlier[reused].x & 0xFFFFFF;
-        float confidence = min(float(earlier[reused].x >> 24), most_confidence);
-        [branch] if (confidence > 0.0 && !lights[light].is_new) reservoir.offer(surface, light, asfloat(earlier[reused].y) * confidence);
+        float confidence = min(float(earlier[reused].x >> CONFIDENCE_SHIFT), most_confidence);
+        [branch] if (confidence > 0.0) reservoir.offer(surface, light_of(earlier[reused]), asfloat(earlier[reused].y) * confidence);
         reservoir.confidence += confidence;
     }
 
@@ -87,6 +85,6 @@ void run(uint2 texel) {
         lit.specular *= transmittance;
         reservoir.seen = max3(transmittance) > 0.0 ? reservoir.seen | seen_bit(reservoir.light) : reservoir.seen & ~seen_bit(reservoir.light);
     }
-    reservoirs[texel] = uint4(reservoir.light | uint(reservoir.confidence) << 24, asuint(weight), reservoir.seen);
+    reservoirs[texel] = uint4(reservoir.light | uint(reservoir.confidence) << CONFIDENCE_SHIFT, asuint(weight), reservoir.seen);
     raw_direct[texel] = uint2(pack_radiance(lit.diffuse), pack_radiance(lit.specular));
 }

@@ -6,7 +6,7 @@
 #include "lighting/signals.hlsli"
 
 struct FilterConstants {
-    int step;
+    int reach; // 1 on the first step, and then three times the last
 };
 [[vk::push_constant]] ConstantBuffer<FilterConstants> constants;
 
@@ -17,9 +17,11 @@ IMAGE(r32ui, uint) noisy_bounce_shapes;
 IMAGE(r32ui, uint) bounce_shapes;
 
 // How many deviations apart two texels of each signal may be and still mix.
-static const float3 TOLERANCES = float3(3.0, 8.0, 3.0);
+static const float3 TOLERANCES = float3(2.5, 8.0, 2.0);
 
-[numthreads(8, 8, 1)]
+static const float NOISE_REACH = 10.0;
+
+IMAGE_GROUP
 void main(uint2 texel : SV_DispatchThreadID) {
     Pixel data;
     if (!load_texel(texel, data)) return;
@@ -33,20 +35,19 @@ void main(uint2 texel : SV_DispatchThreadID) {
     // A young history's idea of its own noise is poor, so it is filtered wider and stopped less.
     float3 youth = 1.0 / (1.0 + 0.05 * ages[texel].xyz * ages[texel].xyz);
     float3 tolerances = TOLERANCES * (1.0 + float3(1.0, 6.0, 3.0) * youth);
-    int step = constants.step + int(youth[BOUNCED] * float(constants.step - 1) * 1.0) * frame.has_bounces;
+    // The noisier the diffuse light, the further the filter reaches.
+    float noise = length(center.deviations.xy) / (length(center.light[DIRECT] + center.light[BOUNCED]) + 1e-9);
+    int step = int(float(constants.reach) * clamp(NOISE_REACH * noise * (constants.reach > 1 ? 2.0 : 1.0) + youth[BOUNCED] * frame.has_bounces, 1.2, 3.0) + 0.5);
 
-    // Wide steps turn and stretch their taps from texel to texel, or they would print a lattice.
-    int2 axis = int2(step, 0);
-    [branch] if (constants.step > 2) {
-        uint turn = hash(texel.x + (texel.y << 16) + frame.index * 0x9E3779B9);
-        axis.y = int(turn & 255) * step / 256 - step / 2;
-        axis.x -= int(turn >> 8 & 255) * step / 1024;
-    }
+    // The taps turn and stretch from texel to texel, or they would print a lattice.
+    uint turn = hash(texel.x + (texel.y << 16) + frame.index * 0x9E3779B9);
+    int2 axis = int2(step - int(turn >> 8 & 255) * step / 1024, int(turn & 255) * step / 256 - step / 2);
 
     float3 flowed = 0.0, variances = 0.0;
     float total = 1.0;
     [unroll] for (uint tap = 0; tap < 9; tap++) {
-        if (tap == 4) continue;
+        // The accumulation has looked at the nearest texels already, so the first step does without its corners.
+        [branch] if (tap == 4 || (tap % 2 == 0 && constants.reach == 1)) continue;
         int2 place = int2(tap % 3, tap / 3) - 1, offset = axis * place.x + int2(-axis.y, axis.x) * place.y;
         Guide other = guide_at(int2(texel) + offset);
         float likeness = plane.likeness(float2(offset * int(frame.lighting_stride)), other) * (tap % 2 ? 0.7 : 0.5);
@@ -58,8 +59,8 @@ void main(uint2 texel : SV_DispatchThreadID) {
         [unroll] for (uint gap = 0; gap < SIGNAL_COUNT; gap++) gaps[gap] = length_squared(neighbour.light[gap] - center.light[gap]);
         float3 allowed = tolerances * tolerances * (center_variances + neighbour_variances), weights = allowed / (allowed + gaps);
         weights *= weights * likeness;
-        weights[BOUNCED] /= 1.0 + square(shape_gap.w * 2.0 * float(constants.step - 1) * square(1.0 - youth[BOUNCED]));
-        weights[SPECULAR] *= saturate(1.0 - 4.0 * abs(roughness - other.roughness)) / (1.0 + saturate(1.0 - dot(plane.normal, other.normal)) * lobe_tightness);
+        weights[BOUNCED] /= 1.0 + square(shape_gap.w * 2.0 * float(constants.reach - 1) * square(1.0 - youth[BOUNCED]));
+        weights[SPECULAR] *= saturate(1.0 - 4.0 * abs(roughness - other.roughness)) / (1.0 + plane.turn(other) * lobe_tightness);
         [unroll] for (uint signal = 0; signal < SIGNAL_COUNT; signal++) flow.light[signal] += (neighbour.light[signal] - center.light[signal]) * weights[signal];
         shape_flow += shape_gap * weights[BOUNCED];
         variances += weights * weights * neighbour_variances;

@@ -3,13 +3,11 @@
 #include "common/work_list.hlsli"
 #include "lighting/key_shadows.hlsli"
 
-StructuredBuffer<uint> work;
 IMAGE(rgba32ui, uint4) shadows;
 
 void run(uint2 thread) {
-    uint item;
-    if (!take_work(work, thread, item)) return;
-    uint2 texel = unpack_place(item);
+    uint2 texel;
+    if (!take_place(thread, texel)) return;
     KeyShadows voted = shadows[texel];
     shadows[texel] = trace_key_shadows(load_pixel(texel_pixel(texel)).surface, voted, key_bits(voted == SHADOW_WANTED), blue_noise(texel, frame.index, 1).xy);
 }

@@ -6,7 +6,7 @@ IMAGE(rgba16f, float4) raw_fog;
 IMAGE(rgba16f, float4) previous_fog_light;
 IMAGE(rgba16f, float4) fog_light;
 
-[numthreads(8, 8, 1)]
+IMAGE_GROUP
 void main(uint2 texel : SV_DispatchThreadID) {
     if (any(texel >= frame.lighting_extent)) return;
     float key = raw_fog[texel].a;

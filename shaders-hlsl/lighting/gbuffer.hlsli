@@ -13,9 +13,10 @@ IMAGE(rgba32ui, uint4) gbuffer_lobes;
 IMAGE(rgba32ui, uint4) gbuffer_replaced;
 // And what the way there leaves of its light, with the depth of the first surface on that way.
 IMAGE(rg32ui, uint2) gbuffer_throughput;
-// One texel for each lighting sample: depth, and normal with roughness.
+// One texel for each lighting sample: depth, and normal with roughness and GUIDE_YOUNG.
 IMAGE(rg32ui, uint2) guide;
 
+static const uint GUIDE_YOUNG = 1u << 31;
 static const uint PIXEL_REPLACED = 1 << 24;
 static const uint PIXEL_FLAT = 1 << 25;
 static const uint PIXEL_EXTRA_LOBES = 1 << 26;
@@ -78,7 +79,7 @@ void store_pixel(uint2 pixel, Pixel data) {
         pack_radiance(data.emission), pack_unorm2(float2(surface.f90, surface.occlusion), 8) | f32tof16(data.previous_depth / data.depth - 1.0) << 16);
     uint2 texel = uint2((float2(pixel) + 0.5) / float(frame.lighting_stride));
     if (all(texel_pixel(texel) == pixel)) {
-        guide[texel] = uint2(asuint(data.depth), pack_direction(surface.normal, 12) | pack_unorm(surface.sharpest_roughness(), 8) << 24);
+        guide[texel] = uint2(asuint(data.depth), pack_bytes(surface.normal) | pack_unorm(surface.sharpest_roughness(), 7) << 24);
     }
 }
 

@@ -7,7 +7,6 @@
 typedef uint4 KeyShadows;
 // In place of a shadow that is still to be traced.
 static const uint SHADOW_WANTED = 1u << 31;
-static const uint COARSE_INTERVAL = 4;
 
 uint pack_shadow(float3 transmittance) { return pack_unorm2(transmittance.rg, 10) | pack_unorm(transmittance.b, 10) << 20; }
 float3 unpack_shadow(uint packed) { return float3(unpack_unorm2(packed, 10), unpack_unorm(packed, 20, 10)); }

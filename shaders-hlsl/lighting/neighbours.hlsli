@@ -9,10 +9,11 @@ struct Guide {
     float depth;
     float3 normal;
     float roughness;
+    bool is_young; // it has traced all its rays on this frame
 };
 
 Guide unpack_guide(uint2 packed) {
-    Guide result = {asfloat(packed.x), unpack_direction(packed.y, 12), unpack_unorm(packed.y, 24, 8)};
+    Guide result = {asfloat(packed.x), unpack_bytes(packed.y), unpack_unorm(packed.y, 24, 7), (packed.y & GUIDE_YOUNG) != 0};
     return result;
 }
 
@@ -39,9 +40,12 @@ struct Plane {
         return other_depth < FAR ? saturate(1.5 - abs(height) / (tolerance * (1.0 + 0.2 * (abs(offset.x) + abs(offset.y))))) : 0.0;
     }
 
-    // The same, but also falling as the normals part.
+    // One less the cosine between the normals, in a form that the guide's rounding hardly moves.
+    float turn(Guide other) { return 0.5 * length_squared(normal - other.normal); }
+
+    // As `nearness`, but also falling as the normals part.
     float likeness(float2 offset, Guide other) {
-        return nearness(offset, other.depth) * square(square(saturate(2.0 * dot(normal, other.normal) - 1.0)));
+        return nearness(offset, other.depth) * square(square(saturate(1.0 - 2.0 * turn(other))));
     }
 };
 
@@ -72,6 +76,17 @@ struct Reprojection {
     }
 
     int2 nearest() { return int2(floor(position + 0.5)); }
+
+    // The nearest, unless jitter has put that across an edge.
+    int2 most_alike(out bool is_alike) {
+        int2 first = nearest(), found = first, toward = select(position > float2(first), 1, -1);
+        is_alike = likeness(first) > 0.3;
+        for (uint corner = 1; corner < 4 && !is_alike; corner++) {
+            found = first + toward * int2(corner & 1, corner >> 1);
+            is_alike = likeness(found) > 0.3;
+        }
+        return is_alike ? found : 0;
+    }
 };
 
 float2 previous_texel_position(uint2 pixel, float2 motion) {
@@ -96,12 +111,8 @@ float bilinear_weight(float2 fraction, uint corner) {
 // Visits a two-by-two block in four frames, diagonally first.
 uint2 turning_offset() { return uint2(frame.index & 1, (frame.index ^ frame.index >> 1) & 1); }
 
-// A pass may trace only one texel in every 1, 2 or 4. This gives the texel for a thread of such a pass.
-uint2 traced_texel(uint2 id, uint interval) {
-    return interval == 1 ? id : interval == 2 ? uint2(2 * id.x + ((id.y + frame.index) & 1), id.y) : 2 * id + turning_offset();
-}
-
-bool is_traced(uint2 texel, uint interval) {
+// Whether it is the turn of a texel that traces on one frame in every 1, 2 or 4.
+bool is_in_turn(uint2 texel, uint interval) {
     return interval == 1 || (interval == 2 ? ((texel.x + texel.y + frame.index) & 1) == 0 : all((texel & 1) == turning_offset()));
 }
 

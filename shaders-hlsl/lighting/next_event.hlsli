@@ -1,9 +1,8 @@
 #pragma once
 // Direct light with one shadow ray and no memory, for surfaces that rays meet and for fog.
 
-#include "effects/smoke.hlsli"
+#include "lighting/fog_shadow.hlsli"
 #include "lighting/light_grid.hlsli"
-#include "scene/fog.hlsli"
 #include "trace/trace.hlsli"
 
 // What geometry leaves of a light sample.
@@ -16,11 +15,6 @@ float3 trace_shadow(Surface surface, LightSample light, float2 u) {
         ray.direction = normalize_or(offset, ray.direction);
     }
     return trace_transmittance(ray, frame.has_shadows ? light.distance : 0.0);
-}
-
-float fog_shadow(float3 position, LightSample light) {
-    Ray ray = ray_from(position, light.direction);
-    return fog_transmittance(ray, light.distance) * smoke_shadow(ray, light.distance);
 }
 
 // Resamples the key lights and some of the grid's. `Receiver` says how much it would make of each.
@@ -70,7 +64,8 @@ float3 direct_light(Surface surface, bool2 scatters, inout Random random, bool i
         float4 u = float4(random.next4().xy, random.next(), random.next());
         LightSample light = choose_light(receiver, surface.position, 4, u, random, is_seen ? group : NO_INDEX);
         float3 lit = light.distance > 0.0 ? unshadowed(surface, light, scatters).total(surface) : 0.0;
-        [branch] if (max3(lit) > 0.0) radiance += lit * trace_shadow(surface, light, random.next4().xy) * fog_shadow(surface.position, light);
+        // The skirts of a sharp highlight are not worth a ray.
+        [branch] if (max3(lit) > 3e-4 * max3(light.illuminance)) radiance += lit * trace_shadow(surface, light, random.next4().xy) * fog_shadow(surface.position, light);
     }
     return radiance + ambient_radiance(surface.normal) * (bounce_albedo(surface) + specular_albedo(surface)) * surface.occlusion;
 }

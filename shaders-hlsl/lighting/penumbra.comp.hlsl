@@ -8,7 +8,7 @@ IMAGE(rgba32ui, uint4) traced_shadows;
 IMAGE(rgba32ui, uint4) previous_shadows;
 IMAGE(rgba32ui, uint4) shadows;
 
-[numthreads(8, 8, 1)]
+IMAGE_GROUP
 void main(uint2 texel : SV_DispatchThreadID) {
     Pixel data;
     if (!load_texel(texel, data)) return;

@@ -4,28 +4,21 @@
 #include "lighting/secondary.hlsli"
 #include "lighting/signals.hlsli"
 
-struct ReflectionConstants {
-    uint interval;
-};
-[[vk::push_constant]] ConstantBuffer<ReflectionConstants> constants;
-
-StructuredBuffer<uint> work;
 // The light, and the distance to the first hit; negative where no ray was traced.
 IMAGE(rg32ui, uint2) raw_reflections;
 
 static const uint MOST_HITS = 5;
 
 void run(uint2 thread) {
-    uint item;
-    if (!take_work(work, thread, item)) return;
-    uint2 id = unpack_place(item), texel = traced_texel(id, constants.interval);
+    uint2 texel;
+    if (!take_place(thread, texel)) return;
     Pixel data = load_pixel(texel_pixel(texel));
     Surface surface = data.surface;
     float3 scale = specular_scale(surface);
     // What lies behind clear glass has been seen already.
     if (is_clear(surface)) surface.transmission = 0.0;
     uint lobe;
-    Scatter next = scatter(surface, 0.0, blue_noise(id, frame.index, 4), lobe);
+    Scatter next = scatter(surface, 0.0, ray_noise(texel, SPECULAR), lobe);
     Ray ray = surface.ray_toward(next.direction);
     float3 throughput = next.weight / scale, radiance = 0.0;
     // No shadow ray looks for a light behind the surface.

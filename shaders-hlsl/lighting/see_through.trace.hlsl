@@ -4,8 +4,6 @@
 #include "lighting/primary.hlsli"
 #include "lighting/secondary.hlsli"
 
-StructuredBuffer<uint> work;
-
 static const uint MOST_HITS = 16;
 static const float FAINTEST = 0.004;
 
@@ -17,9 +15,8 @@ struct Branch {
 };
 
 void run(uint2 thread) {
-    uint item;
-    if (!take_work(work, thread, item)) return;
-    uint2 pixel = unpack_place(item);
+    uint2 pixel;
+    if (!take_place(thread, pixel)) return;
     Random random = random_for(pixel, frame.index, 5);
     Ray camera = pixel_ray(pixel);
     float depth_per_metre = 1.0 / length(camera.direction), dispersion_side = 0.0;

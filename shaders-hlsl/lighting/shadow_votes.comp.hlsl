@@ -25,10 +25,10 @@ ShadowVote coarse_vote(uint2 texel, Pixel data) {
     return vote;
 }
 
-[numthreads(8, 8, 1)]
+IMAGE_GROUP
 void main(uint2 texel : SV_DispatchThreadID) {
     Pixel data;
-    if (!load_texel(texel, data) || is_traced(texel, COARSE_INTERVAL)) return;
+    if (!load_texel(texel, data) || is_in_turn(texel, 4)) return;
     ShadowVote vote = coarse_vote(texel, data);
     bool4 is_wanted = and(vote.least != vote.most, key_light_strengths(data.surface) > 0.0);
     shadows[texel] = select(is_wanted, SHADOW_WANTED, select(vote.least == vote.most, vote.most, 0));

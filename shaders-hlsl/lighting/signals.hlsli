@@ -8,6 +8,16 @@ static const uint BOUNCED = 1; // diffuse
 static const uint SPECULAR = 2;
 static const uint SIGNAL_COUNT = 3;
 
+bool3 signals_in_turn(uint2 texel) {
+    return bool3(is_in_turn(texel, frame.ray_intervals.x), is_in_turn(texel, frame.ray_intervals.y), is_in_turn(texel, frame.ray_intervals.z));
+}
+
+// The texels that share a turn are neighbours in the noise. A ray out of turn takes another frame's numbers.
+float4 ray_noise(uint2 texel, uint signal) {
+    uint interval = frame.ray_intervals[signal], place = 1 + (texel.x & 1) + 2 * (texel.y & 1);
+    return blue_noise(texel >> uint2(interval > 1, interval > 2), frame.index + (is_in_turn(texel, interval) ? 0 : 101 * place), 2 + signal);
+}
+
 struct Signals {
     float3 light[SIGNAL_COUNT];
     float3 deviations; // of each one, as a distance in RGB

@@ -6,7 +6,7 @@
 
 RWStructuredBuffer<uint> see_through;
 
-[numthreads(8, 8, 1)]
+IMAGE_GROUP
 void main(uint2 pixel : SV_DispatchThreadID) {
     if (any(pixel >= frame.view.extent)) return;
     uint2 id = visibility[pixel];

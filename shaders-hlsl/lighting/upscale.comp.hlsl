@@ -17,11 +17,14 @@ IMAGE(rgba16f, float4) previous_resolved;
 IMAGE(r32f, float) weights;
 IMAGE(r32f, float) previous_weights;
 
-// Catmull-Rom, without the corners, whose weights are tiny.
+static const float SHARPNESS = 0.5;
+
+// A cubic, without the corners, whose weights are tiny.
 float4 read_history(float2 position) {
     int2 first = int2(floor(position)) - 1;
     float2 f = frac(position);
-    float2 weights[4] = {f * (f * (1.0 - 0.5 * f) - 0.5), 1.0 + f * f * (1.5 * f - 2.5), f * (0.5 + f * (2.0 - 1.5 * f)), f * f * (0.5 * f - 0.5)};
+    float2 g = 1.0 - f, before = -SHARPNESS * f * g * g, after = -SHARPNESS * f * f * g, eased = f * f * (3.0 - 2.0 * f);
+    float2 weights[4] = {before, 1.0 - eased - after, eased - before, after};
     float4 sum = 0.0;
     float total = 0.0;
     [unroll] for (uint tap = 0; tap < 16; tap++) {
@@ -34,7 +37,7 @@ float4 read_history(float2 position) {
     return max(sum / total, 0.0);
 }
 
-[numthreads(8, 8, 1)]
+IMAGE_GROUP
 void main(uint2 pixel : SV_DispatchThreadID) {
     if (any(pixel >= constants.extent)) return;
     float2 world_extent = float2(frame.view.extent), scale = world_extent * constants.crop / float2(constants.extent);
@@ -43,16 +46,19 @@ void main(uint2 pixel : SV_DispatchThreadID) {
     int2 nearest = int2(floor(position + 0.5)), last = int2(frame.view.extent) - 1;
     float2 offset = position - float2(nearest);
 
-    float4 own = 0.0, smooth = 0.0, low = FAR, high = 0.0;
+    float4 own = 0.0, smooth = 0.0;
+    // Light is never negative, so its bits are in its own order.
+    uint4 low_bits = asuint(FAR), high_bits = 0;
     [unroll] for (uint tap = 0; tap < 9; tap++) {
         int2 place = int2(tap % 3, tap / 3) - 1;
         float4 color = composed[clamp(nearest + place, 0, last)];
         float2 tent = saturate(1.0 - abs(float2(place) - offset));
         if (tap == 4) own = color;
         smooth += color * tent.x * tent.y;
-        low = min(low, color);
-        high = max(high, color);
+        low_bits = min(low_bits, asuint(color));
+        high_bits = max(high_bits, asuint(color));
     }
+    float4 low = asfloat(low_bits), high = asfloat(high_bits);
 
     // An edge moves with its nearer side.
     uint2 depth_and_motion = gbuffer_shape[clamp(nearest, 0, last)].xw;

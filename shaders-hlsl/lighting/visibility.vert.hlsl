@@ -2,7 +2,6 @@
 
 #include "lighting/visibility.hlsli"
 
-
 StructuredBuffer<uint> drawn_instances;
 
 Fragment main(uint index : SV_VertexID, uint draw : SV_InstanceID) {

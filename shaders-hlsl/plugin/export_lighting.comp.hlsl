@@ -9,7 +9,7 @@ IMAGE(rgba16f, float4) albedo;
 IMAGE(rgba16f, float4) normal_roughness;
 IMAGE(rgba32f, float4) motion_depth;
 
-[numthreads(8, 8, 1)]
+IMAGE_GROUP
 void main(uint2 texel : SV_DispatchThreadID) {
     if (any(texel >= frame.lighting_extent)) return;
     Pixel data = load_pixel(texel_pixel(texel));

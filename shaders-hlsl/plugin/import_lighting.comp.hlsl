@@ -22,7 +22,7 @@ float3 resample(Texture2D<float4> answer, uint2 extent, uint2 texel) {
     return light;
 }
 
-[numthreads(8, 8, 1)]
+IMAGE_GROUP
 void main(uint2 texel : SV_DispatchThreadID) {
     Pixel data;
     if (!load_texel(texel, data)) return;

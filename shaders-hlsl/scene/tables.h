@@ -201,6 +201,8 @@ struct Frame {
     uint previous_lighting_stride;
     uint2 lighting_extent;
     uint2 previous_lighting_extent;
+    uint3 ray_intervals; // frames between a texel's direct, diffuse and reflection rays
+    uint light_candidates; // that a texel draws from the grid
     float pre_exposure; // every stored light has been multiplied by it
     float texture_footprint_scale; // below 1 where jitter will average finer texels
     uint has_shadows;

@@ -18,6 +18,8 @@ StructuredBuffer<FogBox> fog_boxes;
 
 bool has_feature(uint feature) { return (features & feature) != 0; }
 
+uint2 halves(uint64_t bits) { return uint2(uint(bits), uint(bits >> 32)); }
+
 // Reads a struct through a device address, member by member, since DXC cannot load one whole.
 struct Cursor {
     uint64_t address;
@@ -28,9 +30,18 @@ struct Cursor {
         return vk::RawBufferLoad<T>(address - sizeof(T));
     }
 
+    // These are wider loads, which need the address aligned to their size.
     uint64_t next_address() {
-        uint2 halves = next<uint2>();
-        return halves.x | uint64_t(halves.y) << 32;
+        address += 8;
+        return vk::RawBufferLoad<uint64_t>(address - 8, 8);
+    }
+
+    uint2 next_two() { return halves(next_address()); }
+
+    uint4 next_four() {
+        address += 16;
+        uint64_t2 pair = vk::RawBufferLoad<uint64_t2>(address - 16, 16);
+        return uint4(halves(pair.x), halves(pair.y));
     }
 };
 

@@ -14,22 +14,24 @@ static const uint END_OF_MESH = 0xFFFFFFFE;
 static const uint END_OF_RAY = 0xFFFFFFFF;
 
 BvhNode load_node(uint64_t nodes, uint index) {
-    // As two aligned halves, which a GPU reads in one instruction each.
-    uint64_t address = element<BvhNode>(nodes, index).address;
-    BvhNode node = {vk::RawBufferLoad<uint4>(address, 16), vk::RawBufferLoad<uint4>(address + 16, 16)};
+    Cursor from = element<BvhNode>(nodes, index);
+    BvhNode node = {from.next_four(), from.next_four()};
     return node;
 }
 
 BvhTriangle load_bvh_triangle(uint64_t triangles, uint index) {
     Cursor from = element<BvhTriangle>(triangles, index);
-    BvhTriangle face = {from.next<float3>(), from.next<float3>(), from.next<float3>(), from.next<uint>()};
+    uint2 words[5] = {from.next_two(), from.next_two(), from.next_two(), from.next_two(), from.next_two()};
+    BvhTriangle face = {asfloat(words[0]), asfloat(words[1]), asfloat(words[2]), asfloat(words[3]), asfloat(words[4].x), words[4].y};
     return face;
 }
 
 BvhInstance load_instance(uint index) {
     Cursor from = element<BvhInstance>(top_level.items, index);
-    BvhInstance instance = {from.next_address(), from.next_address(), from.next<float3>(), from.next<float>(),
-                            from.next<float4>(), from.next<float4>(), from.next<float4>(), from.next<uint>(), from.next<uint>()};
+    uint64_t nodes = from.next_address(), items = from.next_address();
+    float4 rows[4];
+    [unroll] for (uint row = 0; row < 4; row++) rows[row] = asfloat(uint4(from.next_two(), from.next_two()));
+    BvhInstance instance = {nodes, items, rows, from.next_two()};
     return instance;
 }
 
@@ -39,11 +41,14 @@ struct GridRay {
     float3 slope;
     float3 intercept;
 
-    // FAR for a miss.
-    float entry(uint3 box, float length) {
-        float3 low = float3(int3(box & 0xFFFF)) * slope + intercept, high = float3(int3(box >> 16)) * slope + intercept;
-        float enters = max(max3(min(low, high)), 0.0);
-        return enters <= min(min3(max(low, high)) * 1.000001, length) ? enters : FAR;
+    // Negative for a miss. Distances are compared as integers, which keeps their order (Ylitie et al. 2017).
+    int entry(uint3 box, float length) {
+        uint3 near_shift = asuint(slope) >> 31 << 4;
+        int3 near = asint(float3(int3(box >> near_shift & 0xFFFF)) * slope + intercept);
+        int3 far = asint(float3(int3(box >> (near_shift ^ 16) & 0xFFFF)) * slope + intercept);
+        int enters = max(max(near.x, near.y), max(near.z, 0)), leaves = min(min(far.x, far.y), min(far.z, asint(length)));
+        // A few units in the last place allow for rounding.
+        return enters - 8 <= leaves ? enters : -1;
     }
 };
 
@@ -69,11 +74,11 @@ bool intersect(BvhTriangle face, Ray ray, float length, inout Hit hit) {
 // Returns the closest hit, or for a shadow ray any that stops it.
 Hit traverse(Ray world_ray, float length, uint mask, bool is_shadow, inout Crossings crossings) {
     Hit closest = {FAR, 0, 0, 0.0.xx}, hit = closest;
-    // A ray with NaN in it could enter every box, and run for ever on a large scene.
-    bool is_finite = all((asuint(world_ray.origin + world_ray.direction) & 0x7F800000) != 0x7F800000);
+    // A ray with NaN in it or no direction could enter every box, and run for ever on a large scene.
+    bool is_sound = all((asuint(world_ray.origin + world_ray.direction) & 0x7F800000) != 0x7F800000) && any(world_ray.direction != 0.0);
     uint stack[2 * BVH_MAX_DEPTH + 2];
     stack[0] = END_OF_RAY;
-    uint depth = 1, current = is_finite ? 0 : END_OF_RAY;
+    uint depth = 1, current = is_sound ? 0 : END_OF_RAY;
     GridRay top = grid_ray(top_level, world_ray), grid = top;
     Ray ray = world_ray;
     uint64_t triangles = 0; // 0 while in the top level
@@ -82,12 +87,12 @@ Hit traverse(Ray world_ray, float length, uint mask, bool is_shadow, inout Cross
     while (current != END_OF_RAY) {
         while (current < BVH_LEAF) {
             BvhNode node = load_node(grid.nodes, current);
-            float first = grid.entry(node.boxes[0], length), second = grid.entry(node.boxes[1], length);
+            uint first = grid.entry(node.boxes[0], length), second = grid.entry(node.boxes[1], length);
             uint2 in_order = second < first ? node.children.yx : node.children;
             traversal_cost++;
             current = in_order.x;
-            if (max(first, second) < FAR) stack[depth++] = in_order.y;
-            if (min(first, second) == FAR) current = stack[--depth];
+            if (int(first | second) >= 0) stack[depth++] = in_order.y;
+            if (int(first & second) < 0) current = stack[--depth];
         }
         if (current == END_OF_RAY) break;
 

@@ -10,7 +10,7 @@ mod pipelines;
 pub mod tests;
 mod work_list;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 pub use images::{History, Size};
@@ -28,7 +28,7 @@ pub struct Graph {
     images: images::Images,
     /// Kept apart, so that a caller's names never clash with the renderer's.
     callers_images: images::Images,
-    work_list: Option<WorkList>,
+    work_lists: HashMap<&'static str, WorkList>,
     pipelines: pipelines::Pipelines,
     /// What the passes have asked for, while they are only rehearsed.
     rehearsal: Option<Vec<pipelines::Recipe>>,
@@ -39,13 +39,13 @@ pub struct Graph {
 
 impl Graph {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        let (images, callers_images, work_list, rehearsal, rehearsed, profiler) = Default::default();
+        let (images, callers_images, work_lists, rehearsal, rehearsed, profiler) = Default::default();
         Ok(Self {
             commands: Commands::new(gpu)?,
             features: 0,
             images,
             callers_images,
-            work_list,
+            work_lists,
             pipelines: pipelines::Pipelines::new(),
             rehearsal,
             rehearsed,
@@ -90,7 +90,7 @@ impl Graph {
     pub fn release_images(&mut self) {
         self.images.release();
         self.callers_images.release();
-        self.work_list = None;
+        self.work_lists.clear();
     }
 
     /// Once for each set of features, runs `record` without running its passes, and makes their pipelines in parallel.

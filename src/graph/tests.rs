@@ -40,7 +40,7 @@ fn a_pass_that_does_not_fit_its_shader_is_refused_by_name() {
             refusal(&|graph| pass(graph, &world).write("exposure", &world).dispatch(UVec2::ONE))
                 .contains("as R32Float")
         );
-        let wrong = FilterConstants { step: 1 };
+        let wrong = FilterConstants { reach: 1 };
         assert!(
             refusal(&|graph| pass(graph, &world).write("exposure", &exposure).constants(wrong).dispatch(UVec2::ONE))
                 .contains("laid out")

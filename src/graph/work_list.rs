@@ -36,12 +36,13 @@ impl<'a> From<&'a WorkList> for Resource<'a> {
 }
 
 impl Graph {
-    /// An empty list with room for every texel of `size`. All share one memory, so each ends the one before.
-    pub fn work_list(&mut self, size: Size) -> Result<WorkList> {
+    /// An empty list with room for every texel of `size`. One name gives the same memory each time.
+    pub fn work_list(&mut self, name: &'static str, size: Size) -> Result<WorkList> {
         let capacity = size.capacity.element_product();
-        let kept = self.work_list.take().filter(|list| list.capacity >= capacity);
-        let list = kept.map_or_else(|| WorkList::new(&self.commands, "work list", capacity), Ok)?;
+        let kept = self.work_lists.remove(name).filter(|list| list.capacity >= capacity);
+        let list = kept.map_or_else(|| WorkList::new(&self.commands, name, capacity), Ok)?;
         list.clear(&mut self.commands)?;
-        Ok(self.work_list.insert(list).clone())
+        self.work_lists.insert(name, list.clone());
+        Ok(list)
     }
 }

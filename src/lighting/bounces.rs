@@ -1,23 +1,18 @@
 //! Diffuse bounces, and the world-space radiance cache in which they end.
 
-use std::sync::Arc;
-
 use glam::UVec2;
 
-use super::{GBuffer, Stage};
+use super::{GBuffer, RayPlan, Stage};
 use crate::error::Result;
 use crate::gpu::shared::*;
-use crate::gpu::{Buffer, Commands, Format, Image, shaders};
+use crate::gpu::{Buffer, Commands, shaders};
 use crate::graph::{Bundle, Graph, Pass, WorkList};
 
-/// An update costs about three bounce rays.
-const RAYS_PER_UPDATE: u32 = 6;
-const FILLING_ROUNDS: u32 = 5;
-const LEAST_UPDATES: u32 = 2048;
+const FILLING_ROUNDS: u32 = 9;
 
 /// `lighting/cache.hlsli` says what each buffer holds.
 pub struct RadianceCache {
-    buffers: [(&'static str, Buffer); 8],
+    buffers: [(&'static str, Buffer); 7],
     requests: WorkList,
     updates: WorkList,
     /// The frame after the last one that it was kept up on.
@@ -33,11 +28,10 @@ impl RadianceCache {
             array::<u32>(commands, "cache_keys", CACHE_CELLS)?,
             array::<u32>(commands, "cache_claims", CACHE_CELLS)?,
             array::<CacheCell>(commands, "cache_cells", CACHE_CELLS)?,
-            array::<CacheCell>(commands, "cache_next_cells", CACHE_CELLS)?,
+            array::<CacheCell>(commands, "cache_results", CACHE_MAX_UPDATES)?,
             array::<CacheLife>(commands, "cache_lives", CACHE_CELLS)?,
             array::<CacheRequest>(commands, "cache_requests", CACHE_MAX_REQUESTS)?,
             array::<CacheRequest>(commands, "cache_updates", CACHE_MAX_UPDATES)?,
-            array::<CacheCounts>(commands, "cache_counts", 1)?,
         ];
         let requests = WorkList::new(commands, "cache requests", CACHE_MAX_REQUESTS)?;
         let updates = WorkList::new(commands, "cache updates", CACHE_MAX_UPDATES)?;
@@ -45,8 +39,10 @@ impl RadianceCache {
     }
 
     /// Keeps the count of cells in proportion to the bounce rays of a frame, up to what the table holds with ease.
-    pub fn cell_scale(rays: u32) -> f32 {
-        (30_000.0 / rays.max(1) as f32).sqrt().clamp(0.8, 6.0)
+    /// Cells stop growing before one could span a room.
+    pub fn cell_scale(frame: &Frame) -> f32 {
+        let rays = frame.lighting_extent.element_product() / frame.ray_intervals.y;
+        (30_000.0 / rays.max(1) as f32).sqrt().clamp(1.0, 2.5)
     }
 
     /// Call before any pass of the frame uses it.
@@ -66,50 +62,40 @@ impl RadianceCache {
         graph.pass("cache-age", &shaders::CACHE_AGE).with(stage).with(self).dispatch(UVec2::new(CACHE_CELLS, 1))
     }
 
-    /// Traces one lighting texel in every `interval`.
-    pub fn bounces(&self, graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer, interval: u32) -> Result<Arc<Image>> {
-        let raw = graph.image("raw bounces", Format::Rgba32Uint, stage.lighting)?;
-        let extent = stage.traced_extent(interval);
-        let trace = |graph: &mut Graph| {
-            let pass = graph.pass("bounces", &shaders::BOUNCES).with(stage).with(gbuffer).with(self);
-            pass.write("raw_bounces", &raw).constants(BounceConstants { interval }).dispatch(extent)
+    pub fn bounces(&self, graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer, plan: &RayPlan) -> Result<()> {
+        let run = |graph: &mut Graph, label, shader| {
+            let pass = graph.pass(label, shader).with(stage).with(gbuffer).with(self);
+            pass.write("raw_bounces", &plan.raw.bounces).dispatch_over(&plan.bounces)
         };
         if stage.frame.has_cache != 0 && stage.frame.history_length == 0 {
             // Each round adds a bounce, so an empty cache is given several before the first picture.
-            trace(graph)?;
+            run(graph, "bounces", &shaders::BOUNCES)?;
             for round in 0..FILLING_ROUNDS {
-                self.update(graph, stage, interval, round)?;
+                self.update(graph, stage, round)?;
                 self.age(graph, stage)?;
             }
         }
         if stage.frame.has_bounces != 0 {
-            trace(graph)?;
+            run(graph, "bounces", &shaders::BOUNCES)?;
         }
         if stage.frame.has_cache != 0 {
-            self.update(graph, stage, interval, stage.frame.index.wrapping_add(FILLING_ROUNDS))?;
-            let pass = graph.pass("bounce-resolve", &shaders::BOUNCE_RESOLVE).with(stage).with(gbuffer).with(self);
-            pass.write("raw_bounces", &raw).constants(BounceResolveConstants { interval }).dispatch(extent)?;
+            self.update(graph, stage, stage.frame.index.wrapping_add(FILLING_ROUNDS))?;
+            run(graph, "bounce-resolve", &shaders::BOUNCE_RESOLVE)?;
         }
-        Ok(raw)
+        Ok(())
     }
 
-    fn update(&self, graph: &mut Graph, stage: &Stage, interval: u32, round: u32) -> Result<()> {
+    fn update(&self, graph: &mut Graph, stage: &Stage, round: u32) -> Result<()> {
         self.updates.clear(&mut graph.commands)?;
-        graph
-            .pass("cache-schedule", &shaders::CACHE_SCHEDULE)
-            .with(stage)
-            .with(self)
-            .constants(CacheScheduleConstants {
-                budget: (stage.traced_extent(interval).element_product() / RAYS_PER_UPDATE).max(LEAST_UPDATES),
-            })
-            .dispatch_over(&self.requests)?;
+        graph.pass("cache-schedule", &shaders::CACHE_SCHEDULE).with(stage).with(self).dispatch_over(&self.requests)?;
         self.requests.clear(&mut graph.commands)?;
         graph
             .pass("cache-update", &shaders::CACHE_UPDATE)
             .with(stage)
             .with(self)
             .constants(CacheUpdateConstants { round })
-            .dispatch_over(&self.updates)
+            .dispatch_over(&self.updates)?;
+        graph.pass("cache-commit", &shaders::CACHE_COMMIT).with(self).dispatch_over(&self.updates)
     }
 }
 

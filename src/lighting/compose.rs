@@ -109,7 +109,7 @@ impl DebugView {
     }
 }
 
-/// What `compose.hlsli` reads, and the picture that is made of it.
+/// What `pixel_light.hlsli` reads, and the picture that is made of it.
 struct Inputs<'a> {
     stage: &'a Stage<'a>,
     gbuffer: &'a GBuffer,
@@ -137,15 +137,21 @@ pub fn compose(
     let composed = graph.image("composed", Format::Rgba16Float, stage.world)?;
     let traces = graph.features & FEATURE_RAYS != 0;
     let traces_edges = traces && sharp_shadows && stage.frame.lighting_stride > 1 && stage.frame.key_light_count > 0;
-    let edges = graph.work_list(stage.world)?;
+    let edges = graph.work_list("listed pixels", stage.world)?;
     let inputs = Inputs { stage, gbuffer, signals, shadows, composed: &composed };
-    let (constants, no_rays) =
-        (ComposeConstants { puts_off_edges: traces_edges.into() }, graph.features & !FEATURE_RAYS);
-    let pass = graph.pass("compose", &shaders::COMPOSE).features(no_rays).with(&inputs).read("fog_light", fog);
-    pass.write("shadow_edges", &edges).read("work", &edges).constants(constants).dispatch(stage.world.extent)?;
+    graph
+        .pass("compose", &shaders::COMPOSE)
+        .with(&inputs)
+        .read("fog_light", fog)
+        .write("shadow_edges", &edges)
+        .constants(ComposeConstants { lists_edges: traces_edges.into() })
+        .dispatch(stage.world.extent)?;
     if traces_edges {
-        let pass = graph.pass("shadow-edges", &shaders::COMPOSE).with(&inputs).read("fog_light", fog);
-        pass.write("shadow_edges", &edges).constants(constants).dispatch_over(&edges)?;
+        graph
+            .pass("shadow-edges", &shaders::SHADOW_EDGES)
+            .with(&inputs)
+            .read("fog_light", fog)
+            .dispatch_over(&edges)?;
     }
     Ok(composed)
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{GBuffer, Stage};
+use super::{GBuffer, RayPlan, Stage};
 use crate::error::Result;
 use crate::gpu::shared::{AccumulateConstants, FilterConstants};
 use crate::gpu::{Format, Image, shaders};
@@ -12,9 +12,7 @@ use crate::graph::{Bundle, Graph, Pass};
 pub struct RawSignals {
     pub direct: Arc<Image>,
     pub bounces: Arc<Image>,
-    pub bounce_interval: u32,
     pub reflections: Arc<Image>,
-    pub reflection_interval: u32,
 }
 
 /// The default leaves the samples raw.
@@ -49,12 +47,11 @@ pub fn denoise(
     graph: &mut Graph,
     stage: &Stage,
     gbuffer: &GBuffer,
-    raw: &RawSignals,
+    RayPlan { raw, ages, .. }: &RayPlan,
     denoising: Denoising,
 ) -> Result<Signals> {
     let mut history = |name| graph.history(name, Format::Rgba16Float, stage.lighting);
-    let (direct, bounced, specular, ages) =
-        (history("direct")?, history("bounced")?, history("specular")?, history("ages")?);
+    let (direct, bounced, specular) = (history("direct")?, history("bounced")?, history("specular")?);
     let shape = history("bounce shape")?;
     let levels = graph.history("direct levels", Format::R32Uint, stage.lighting)?;
     let mut signals = Signals::new(graph, stage, ["signals", "bounce shapes"])?;
@@ -70,14 +67,10 @@ pub fn denoise(
         .history("bounced_history", "previous_bounced_history", &bounced)
         .history("specular_history", "previous_specular_history", &specular)
         .history("levels", "previous_levels", &levels)
-        .history("ages", "previous_ages", &ages)
+        .history("ages", "previous_ages", ages)
         .history("shape_history", "previous_shape_history", &shape)
         .with(&signals)
-        .constants(AccumulateConstants {
-            bounce_interval: raw.bounce_interval,
-            reflection_interval: raw.reflection_interval,
-            most_age: denoising.history_frames as f32,
-        })
+        .constants(AccumulateConstants { most_age: denoising.history_frames as f32 })
         .dispatch(stage.lighting.extent)?;
 
     for step in 0..denoising.filter_steps {
@@ -89,7 +82,7 @@ pub fn denoise(
             .read("noisy_signals", &signals.light)
             .read("noisy_bounce_shapes", &signals.bounce_shapes)
             .with(&spare)
-            .constants(FilterConstants { step: 3i32.pow(step) })
+            .constants(FilterConstants { reach: 3i32.pow(step) })
             .dispatch(stage.lighting.extent)?;
         std::mem::swap(&mut signals, &mut spare);
     }

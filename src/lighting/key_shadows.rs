@@ -25,8 +25,8 @@ pub fn key_shadows(graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer) -> Resul
         .with(stage)
         .with(gbuffer)
         .write("shadows", &traced)
-        .dispatch(stage.traced_extent(4))?;
-    let disputed = graph.work_list(stage.lighting)?;
+        .dispatch(stage.lighting.divided(2).extent)?;
+    let disputed = graph.work_list("listed pixels", stage.lighting)?;
     graph
         .pass("shadow-votes", &shaders::SHADOW_VOTES)
         .with(stage)

@@ -9,6 +9,7 @@ mod key_shadows;
 mod light_grid;
 #[cfg(test)]
 mod lobe_tests;
+mod ray_plan;
 mod reference;
 mod reflections;
 mod surfaces;
@@ -23,6 +24,7 @@ pub use direct::direct;
 pub use fog::fog;
 pub use key_shadows::key_shadows;
 pub use light_grid::LightGrid;
+pub use ray_plan::RayPlan;
 pub use reference::path_trace;
 pub use reflections::reflections;
 pub use surfaces::GBuffer;
@@ -63,12 +65,6 @@ impl Stage<'_> {
     /// Whether passes with nothing to do run all the same, so that the first shot of a fight waits for no compiler.
     fn runs_idle_passes(&self) -> bool {
         self.frame.history_length == 0 && self.scene.features() & FEATURE_GROUND != 0
-    }
-
-    /// The threads of a pass that traces one lighting texel in every 1, 2 or 4.
-    fn traced_extent(&self, interval: u32) -> UVec2 {
-        let extent = self.lighting.extent;
-        UVec2::new(extent.x.div_ceil(interval.min(2)), extent.y.div_ceil(interval.div_ceil(2)))
     }
 }
 

@@ -28,7 +28,7 @@ impl GBuffer {
         ];
         let gbuffer = Self { images, guide: graph.history("guide", Format::Rg32Uint, stage.lighting)? };
 
-        let listed = graph.work_list(stage.world)?;
+        let listed = graph.work_list("listed pixels", stage.world)?;
         let surfaces = graph.pass("surfaces", &shaders::SURFACES).with(stage).write("see_through", &listed);
         gbuffer.written_by(surfaces, visibility).dispatch(stage.world.extent)?;
         if sees_through {
@@ -36,6 +36,10 @@ impl GBuffer {
             gbuffer.written_by(see_through, visibility).dispatch_over(&listed)?;
         }
         Ok(gbuffer)
+    }
+
+    pub(super) fn guide(&self) -> &Image {
+        &self.guide.current
     }
 
     fn written_by<'a>(&'a self, pass: Pass<'a>, visibility: &'a Image) -> Pass<'a> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, UVec3, Vec2};
 
 use super::finish::{Finisher, Output};
 use super::plugins::{DENOISER, OVERLAY, Plugins};
@@ -17,7 +17,7 @@ use crate::gpu::shared::{
 use crate::gpu::{Commands, Image};
 use crate::graph::{Graph, Size};
 use crate::lighting::{
-    self, DebugView, Denoising, GBuffer, LightGrid, RadianceCache, Rasterizer, RawSignals, Stage, Upscaling,
+    self, DebugView, Denoising, GBuffer, LightGrid, RadianceCache, Rasterizer, RayPlan, Stage, Upscaling,
 };
 use crate::plugin::{self, Denoiser};
 use crate::resident::ResidentScene;
@@ -177,6 +177,8 @@ impl Stages {
         );
         let lighting_extent = resolution.world.divided(settings.lighting_stride).extent;
         let has_cache = traces && settings.gi;
+        // Without bounces, their rays go to the direct light.
+        let direct_interval = if has_cache { settings.direct_interval } else { 1 };
         let mut frame = Frame {
             view,
             previous_view: previous.map_or(view, |previous| previous.view),
@@ -191,10 +193,11 @@ impl Stages {
             has_shadows: settings.shadows.into(),
             has_bounces: (has_cache || !self.scene.is_environment_black()).into(),
             has_cache: has_cache.into(),
-            cache_cell_scale: RadianceCache::cell_scale(lighting_extent.element_product() / settings.gi_interval),
+            ray_intervals: UVec3::new(direct_interval, settings.gi_interval, settings.reflection_interval),
             reflection_roughness_limit: if settings.reflections { settings.reflection_roughness } else { -1.0 },
             ..Frame::default()
         };
+        frame.cache_cell_scale = RadianceCache::cell_scale(&frame);
         self.scene.upload_frame(&mut graph.commands, scene, &mut frame)?;
         if settings.mode == Mode::Reference && (self.scene.has_changed() || frame.previous_view != view) {
             frame.history_length = 0;
@@ -224,23 +227,20 @@ fn light(
     let gbuffer = graph.scope(shade, |graph| GBuffer::new(graph, stage, &visibility, cache))?;
 
     let shadows = graph.scope(vis, |graph| lighting::key_shadows(graph, stage, &gbuffer))?;
-    let raw = RawSignals {
-        direct: lighting::direct(graph, stage, &gbuffer)?,
-        bounces: cache.bounces(graph, stage, &gbuffer, settings.gi_interval)?,
-        bounce_interval: settings.gi_interval,
-        reflections: lighting::reflections(graph, stage, &gbuffer, cache, settings.reflection_interval)?,
-        reflection_interval: settings.reflection_interval,
-    };
+    let plan = RayPlan::new(graph, stage, &gbuffer)?;
+    lighting::direct(graph, stage, &gbuffer, &plan)?;
+    cache.bounces(graph, stage, &gbuffer, &plan)?;
+    lighting::reflections(graph, stage, &gbuffer, cache, &plan)?;
     let mut denoises = settings.denoise && settings.debug_view != DebugView::Raw;
     if let Some((denoiser, warnings)) = denoiser.filter(|_| denoises) {
-        denoises =
-            warnings.optional(DENOISER, || plugin::denoise(graph, denoiser, stage, &gbuffer, &raw))? != Some(false);
+        denoises = warnings.optional(DENOISER, || plugin::denoise(graph, denoiser, stage, &gbuffer, &plan.raw))?
+            != Some(false);
     }
     let denoising = match denoises {
         true => Denoising { history_frames: settings.history, filter_steps: settings.filter_steps },
         false => Denoising::default(),
     };
-    let signals = lighting::denoise(graph, stage, &gbuffer, &raw, denoising)?;
+    let signals = lighting::denoise(graph, stage, &gbuffer, &plan, denoising)?;
     let fog = lighting::fog(graph, stage, &gbuffer)?;
 
     let composed = match settings.debug_view.shader_view() {

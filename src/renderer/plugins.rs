@@ -31,7 +31,7 @@ impl Renderer {
 /// Gives a denoiser a sample of everything at every texel, at the scales that it wants.
 pub fn suit_denoiser(settings: &mut Settings, denoiser: &dyn Denoiser) {
     if settings.mode == Mode::Rtx {
-        (settings.gi_interval, settings.reflection_interval) = (1, 1);
+        (settings.direct_interval, settings.gi_interval, settings.reflection_interval) = (1, 1, 1);
         if let Some(Scales { world_scale, lighting_stride }) = denoiser.scales() {
             (settings.world_scale, settings.lighting_stride) = (world_scale, lighting_stride);
         }

@@ -65,7 +65,10 @@ pub struct Settings {
     pub world_scale: f32,
     /// Pixels of the world from one lighting sample to the next, from 1 to 4. Higher is faster, and blurs reflections.
     pub lighting_stride: u32,
-    /// Frames between one lighting sample's diffuse rays: 1, 2 or 4. Higher is faster, and noisier in motion.
+    /// Frames between one lighting sample's rays toward the sampled lights: 1, 2 or 4. Higher is faster, and noisier
+    /// in motion. A sample with no history traces on every frame, as do all of them without `gi`.
+    pub direct_interval: u32,
+    /// The same for diffuse rays.
     pub gi_interval: u32,
     /// The same for reflection rays.
     pub reflection_interval: u32,
@@ -124,12 +127,13 @@ impl Default for Settings {
             taa: true,
             world_scale: 1.0,
             lighting_stride: 2,
-            gi_interval: 2,
-            reflection_interval: 2,
+            direct_interval: 2,
+            gi_interval: 4,
+            reflection_interval: 4,
             reflection_roughness: 0.35,
             sharp_shadows: true,
             history: 48,
-            filter_steps: 3,
+            filter_steps: 2,
             overscan: 0.0,
             auto_exposure: true,
             exposure: 0.0,
@@ -165,6 +169,7 @@ impl Settings {
         let balanced = Self {
             world_scale: usual.world_scale,
             lighting_stride: usual.lighting_stride,
+            direct_interval: usual.direct_interval,
             gi_interval: usual.gi_interval,
             reflection_interval: usual.reflection_interval,
             reflection_roughness: usual.reflection_roughness,
@@ -176,17 +181,18 @@ impl Settings {
         };
         *self = match preset {
             Preset::Balanced => balanced,
-            Preset::Quality => Self {
-                lighting_stride: 1,
-                gi_interval: 4,
-                reflection_interval: 4,
-                reflection_roughness: 0.55,
+            Preset::Quality => {
+                Self { lighting_stride: 1, gi_interval: 2, filter_steps: 3, reflection_roughness: 0.55, ..balanced }
+            }
+            Preset::Performance => Self { world_scale: 0.55, sharp_shadows: false, ..balanced },
+            Preset::Motion => Self {
+                direct_interval: 1,
+                gi_interval: 1,
+                reflection_interval: 1,
+                history: 16,
+                overscan: 0.04,
                 ..balanced
             },
-            Preset::Performance => {
-                Self { world_scale: 0.7, gi_interval: 4, reflection_interval: 4, sharp_shadows: false, ..balanced }
-            }
-            Preset::Motion => Self { gi_interval: 1, reflection_interval: 1, history: 16, overscan: 0.04, ..balanced },
         };
     }
 
@@ -223,10 +229,11 @@ impl Settings {
         Self::default().numbers().into_iter().find(|number| number.0 == name).map(|number| number.2)
     }
 
-    fn numbers(&self) -> [(&'static str, f32, RangeInclusive<f32>); 16] {
+    fn numbers(&self) -> [(&'static str, f32, RangeInclusive<f32>); 17] {
         [
             ("world_scale", self.world_scale, 0.1..=1.0),
             ("lighting_stride", self.lighting_stride as f32, 1.0..=4.0),
+            ("direct_interval", self.direct_interval as f32, 1.0..=4.0),
             ("gi_interval", self.gi_interval as f32, 1.0..=4.0),
             ("reflection_interval", self.reflection_interval as f32, 1.0..=4.0),
             ("reflection_roughness", self.reflection_roughness, 0.0..=1.0),

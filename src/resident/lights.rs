@@ -18,6 +18,8 @@ const KEY_SHARE: f32 = 0.06;
 /// How much a key light is favoured for being one already, so that two lights do not keep trading places.
 const INCUMBENCY: f32 = 1.5;
 const FRESH_FRAMES: u32 = 4;
+/// More cost more than they take off the noise.
+const MOST_CANDIDATES: u32 = 8;
 const MOST_MOVERS: usize = 64;
 
 #[derive(Clone, Copy)]
@@ -93,7 +95,10 @@ impl Lights {
             }
             let flags = source.proxy.flags
                 | bits([(entry.is_sampled(), PROXY_SAMPLED), (frame.index < entry.fresh_until, PROXY_FRESH)]);
-            frame.has_sampled_lights |= u32::from(entry.is_sampled());
+            if entry.is_sampled() {
+                (frame.has_sampled_lights, frame.light_candidates) =
+                    (1, (frame.light_candidates + 2).min(MOST_CANDIDATES));
+            }
             rows.push((
                 slot,
                 LightData { is_new: before.is_none().into(), ..source.data },
