@@ -19,9 +19,9 @@ IMAGE(rgba16f, float4) specular_history;
 IMAGE(rgba16f, float4) previous_direct_history;
 IMAGE(rgba16f, float4) previous_bounced_history;
 IMAGE(rgba16f, float4) previous_specular_history;
-// The mean and the deviation over time of `Samples::direct_level`.
-IMAGE(r32ui, uint) levels;
-IMAGE(r32ui, uint) previous_levels;
+// The mean, the deviation and the drift over time of `Samples::direct_level`.
+IMAGE(rgba16f, float4) levels;
+IMAGE(rgba16f, float4) previous_levels;
 // A `BounceShape`.
 IMAGE(rgba16f, float4) shape_history;
 IMAGE(rgba16f, float4) previous_shape_history;
@@ -143,14 +143,15 @@ float4 blend(float4 history, inout float age, float3 fresh, float3 local_mean, f
     return storable(float4(lerp(history.rgb, fresh, weight), sqrt(variance)));
 }
 
-// A shadow that comes or goes moves a neighbourhood's level by more than noise ever has, which cuts the history short.
-uint watch_level(uint packed, float level, inout float age) {
-    float2 usual = unpack_half2(packed);
-    float surprise = abs(level - usual.x) / (4.5 * usual.y + 0.03 * usual.x + 1e-4);
-    if (surprise > 1.0) age = min(age, 1.0 / square(square(surprise)));
+// A shadow that comes or goes moves a neighbourhood's level one way, by more than noise would, which ends the history.
+// The surprises of the last few frames add up (Page 1954), since noise alone can match any one of them.
+float4 watch_level(float4 usual, float level, inout float age) {
+    float drift = 0.6 * usual.z + (level - usual.x) / (usual.y + 0.01 * usual.x + 3e-5);
+    if (abs(drift) > 4.5) age = 0.0;
     float weight = 1.0 / (age + 1.0);
-    float deviation = age < 1.0 ? 0.15 * level : sqrt(lerp(square(usual.y), square(level - usual.x), min(weight, 0.2)));
-    return pack_half2(storable(float4(lerp(usual.x, level, weight), deviation, 0.0, 0.0)).xy);
+    float deviation = sqrt(lerp(square(usual.y), square(level - usual.x), min(weight, 0.2)));
+    float4 next = age < 1.0 ? float4(level, 0.2 * level, 0.0, 0.0) : float4(lerp(usual.x, level, weight), deviation, drift, 0.0);
+    return storable(next) - storable(-next);
 }
 
 // A flat glossy surface's reflection moves as if it lay behind the surface.
@@ -181,7 +182,7 @@ void main(uint2 texel : SV_DispatchThreadID) {
 
     float4 direct = 0.0, bounced = 0.0, shape = 0.0;
     [branch] if (frame.has_sampled_lights) {
-        uint level = previous_levels[footprint.strongest_texel()];
+        float4 level = previous_levels[footprint.strongest_texel()];
         direct = READ_FOOTPRINT(footprint, previous_direct_history);
         [branch] if (samples.direct.total > 0.0) {
             level = watch_level(level, samples.direct_level / samples.direct.total, age.x);

@@ -52,8 +52,7 @@ pub fn denoise(
 ) -> Result<Signals> {
     let mut history = |name| graph.history(name, Format::Rgba16Float, stage.lighting);
     let (direct, bounced, specular) = (history("direct")?, history("bounced")?, history("specular")?);
-    let shape = history("bounce shape")?;
-    let levels = graph.history("direct levels", Format::R32Uint, stage.lighting)?;
+    let (shape, levels) = (history("bounce shape")?, history("direct levels")?);
     let mut signals = Signals::new(graph, stage, ["signals", "bounce shapes"])?;
     let mut spare = Signals::new(graph, stage, ["spare signals", "spare bounce shapes"])?;
     graph

@@ -49,7 +49,8 @@ fn partial_transmission_partly_blocks() {
     scene.lights.add(slanted_sun());
     let mut sheet = Material::matte(Vec3::ONE);
     sheet.transmission.factor = 0.4;
-    scene.add_object(Mesh::plane(Vec2::splat(3.0)), sheet, Affine3A::from_translation(Vec3::new(-9.0, 9.0, 0.0)));
+    // So far off that the light that it bounces, which the closed form leaves out, is under a part in a thousand.
+    scene.add_object(Mesh::plane(Vec2::splat(3.0)), sheet, Affine3A::from_translation(Vec3::new(-30.0, 30.0, 0.0)));
     assert_places(&scene, &[(Vec2::ZERO, Vec3::splat(0.4))], 0.02, 24);
 }
 
