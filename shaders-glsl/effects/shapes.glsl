@@ -1,8 +1,6 @@
 // Noise and soft shapes that several effects use.
 
-float square(float x) { return x * x; }
 float saturate(float x) { return clamp(x, 0.0, 1.0); }
-float fading(float whole, float gone, float x) { return 1.0 - smoothstep(whole, gone, x); }
 
 // 1 at 0, and falling smoothly to exactly 0 where `x_squared` reaches 1.
 float bump(float x_squared) { return square(saturate(1.0 - x_squared)); }

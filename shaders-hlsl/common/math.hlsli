@@ -1,6 +1,8 @@
 #pragma once
 // Small helpers with no knowledge of the scene.
 
+#include "common/basics.h"
+
 static const float PI = 3.14159265;
 // Stands for infinity, which a compiler may assume never occurs.
 static const float FAR = 1e30;
@@ -11,12 +13,9 @@ static const float FAR = 1e30;
 // The workgroup of a pass over an image. Long rows use whole cache lines.
 #define IMAGE_GROUP [numthreads(32, 2, 1)]
 
-float square(float x) { return x * x; }
 float fifth_power(float x) { return square(square(x)) * x; }
-float max3(float3 v) { return max(v.x, max(v.y, v.z)); }
 float min3(float3 v) { return min(v.x, min(v.y, v.z)); }
 float length_squared(float3 v) { return dot(v, v); }
-float luminance(float3 color) { return dot(color, float3(0.2126, 0.7152, 0.0722)); }
 
 float3 normalize_or(float3 v, float3 fallback) {
     float squared = dot(v, v);

@@ -3,8 +3,6 @@
 
 #include "scene/tables.hlsli"
 
-float fading(float whole, float gone, float x) { return 1.0 - smoothstep(whole, gone, x); }
-
 // The ironbow ramp, in which 1 is white and one nit: black, violet, magenta, red, orange, yellow, white.
 float3 thermal_radiance(float heat) {
     float3 encoded = float3(smoothstep(-0.08, 0.62, heat) * saturate(12.0 * heat), smoothstep(0.33, 1.02, heat),

@@ -86,9 +86,11 @@ Samples gather(uint2 texel, Plane plane) {
         }
         [branch] if (frame.has_bounces && has_traced[BOUNCED]) {
             Bounce bounce = unpack_bounce(raw_bounces[neighbour]);
-            samples.bounces.add(bounce.radiance * bounce.weights.x, weight, is_own);
-            samples.rough_reflections.add(bounce.radiance * bounce.weights.y, weight, is_own);
-            samples.bounce_shape += float4(bounce.slope * luminance(bounce.radiance), bounce.closeness) * bounce.weights.x * weight;
+            if (!bounce.is_dropped()) {
+                samples.bounces.add(bounce.radiance * bounce.weights.x, weight, is_own);
+                samples.rough_reflections.add(bounce.radiance * bounce.weights.y, weight, is_own);
+                samples.bounce_shape += float4(bounce.slope * luminance(bounce.radiance), bounce.closeness) * bounce.weights.x * weight;
+            }
         }
         uint2 reflection = raw_reflections[neighbour];
         if (asfloat(reflection.y) >= 0.0) {

@@ -11,6 +11,8 @@ void main(uint2 thread : SV_DispatchThreadID) {
     if (!take_place(thread, texel)) return;
     Bounce bounce = unpack_bounce(raw_bounces[texel]);
     if (bounce.slot == NO_INDEX) return;
-    bounce.radiance += outgoing_radiance(read_cell(bounce.slot));
+    CacheCell cell = read_cell(bounce.slot);
+    bounce.radiance += outgoing_radiance(cell);
+    if (cell.age == 0.0) bounce.drop();
     raw_bounces[texel] = pack_bounce(bounce);
 }

@@ -41,7 +41,10 @@ void run(uint2 thread) {
         Random random = random_for(texel, frame.index, 3);
         // A short ray gets a small cell, which keeps corners dark at any scale of scene.
         float size = max(0.06 * hit.distance, 0.02 * data.depth);
-        [branch] if (frame.has_cache) bounce.slot = request_cell(hit, at.face, direction, size, 0.0, 0, random);
+        [branch] if (frame.has_cache) {
+            bounce.slot = request_cell(hit, at.face, direction, size, 0.0, 0, random);
+            if (bounce.slot == NO_INDEX) bounce.drop();
+        }
     }
     raw_bounces[texel] = pack_bounce(bounce);
 }

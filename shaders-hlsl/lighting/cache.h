@@ -3,7 +3,7 @@
 
 static const uint CACHE_CELLS = 131072;
 static const uint CACHE_MAX_UPDATES = 65536;
-static const uint CACHE_MAX_REQUESTS = 131072;
+static const uint CACHE_MAX_REQUESTS = 262144;
 
 struct CacheCell {
     float3 direct; // outgoing radiance, straight from the lights

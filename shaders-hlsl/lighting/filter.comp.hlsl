@@ -17,7 +17,7 @@ IMAGE(r32ui, uint) noisy_bounce_shapes;
 IMAGE(r32ui, uint) bounce_shapes;
 
 // How many deviations apart two texels of each signal may be and still mix.
-static const float3 TOLERANCES = float3(2.5, 8.0, 2.0);
+static const float3 TOLERANCES = float3(2.5, 6.0, 2.0);
 
 static const float NOISE_REACH = 10.0;
 

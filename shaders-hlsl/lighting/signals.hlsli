@@ -59,6 +59,10 @@ struct Bounce {
     float2 weights; // in the diffuse and the specular signal
     float3 slope; // its direction, projected on the plane one unit above the surface
     float closeness;
+
+    // A ray for whose cell the cache had no room says nothing, and must not count as darkness.
+    void drop() { weights = -1.0; }
+    bool is_dropped() { return weights.x < 0.0; }
 };
 
 uint4 pack_bounce(Bounce bounce) {

@@ -17,13 +17,11 @@ IMAGE(rgba16f, float4) previous_resolved;
 IMAGE(r32f, float) weights;
 IMAGE(r32f, float) previous_weights;
 
-static const float SHARPNESS = 0.5;
-
-// A cubic, without the corners, whose weights are tiny.
+// Catmull-Rom, without the corners, whose weights are tiny.
 float4 read_history(float2 position) {
     int2 first = int2(floor(position)) - 1;
     float2 f = frac(position);
-    float2 g = 1.0 - f, before = -SHARPNESS * f * g * g, after = -SHARPNESS * f * f * g, eased = f * f * (3.0 - 2.0 * f);
+    float2 g = 1.0 - f, before = -0.5 * f * g * g, after = -0.5 * f * f * g, eased = f * f * (3.0 - 2.0 * f);
     float2 weights[4] = {before, 1.0 - eased - after, eased - before, after};
     float4 sum = 0.0;
     float total = 0.0;
@@ -62,8 +60,10 @@ void main(uint2 pixel : SV_DispatchThreadID) {
 
     // An edge moves with its nearer side.
     uint2 depth_and_motion = gbuffer_shape[clamp(nearest, 0, last)].xw;
+    uint farthest = depth_and_motion.x;
     [unroll] for (uint corner = 0; corner < 4; corner++) {
         uint2 other = gbuffer_shape[clamp(nearest + 2 * int2(corner & 1, corner >> 1) - 1, 0, last)].xw;
+        farthest = max(farthest, other.x);
         if (other.x < depth_and_motion.x) depth_and_motion = other;
     }
     float2 motion = unpack_half2(depth_and_motion.y) / MOTION_SCALE / constants.crop * float2(constants.extent);
@@ -75,6 +75,11 @@ void main(uint2 pixel : SV_DispatchThreadID) {
     // A history outside the neighbourhood's range is stale. A still one may hold a sliver that this jitter missed.
     float speed = saturate(length(motion));
     float4 slack = (high - low) * 0.15 * (1.0 - speed);
+    // In motion, shadows and reflections slide over their surfaces, so the history is held nearer to this frame.
+    // An outline needs most of it, or it would alias.
+    float pull = asfloat(farthest) < 1.03 * asfloat(depth_and_motion.x) ? 0.9 * speed : 0.3 * speed;
+    low = lerp(low, smooth, pull);
+    high = lerp(high, smooth, pull);
     // Texture widens the range of colours but not that of the light, so a change of light is caught first.
     float possible = clamp(history.a, low.a - slack.a, high.a + slack.a);
     float unchanged = (min(possible, history.a) + 1e-6) / (max(possible, history.a) + 1e-6);

@@ -65,12 +65,7 @@ impl Pipelines {
         let mut missing: Vec<_> = missing.into_values().collect();
         missing.sort_by_key(|recipe| Reverse(recipe.shader.modules[0].1.len()));
         let gpu = commands.gpu();
-        let (missing, make) = (missing.into_iter(), |recipe| self.make(gpu, recipe).ok());
-        // Lavapipe's own cache now and then misses shaders that were made at the same time, which costs seconds.
-        let made: Vec<_> = match gpu.info().driver.starts_with("llvmpipe") {
-            true => missing.filter_map(make).collect(),
-            false => missing.par_bridge().filter_map(make).collect(),
-        };
+        let made: Vec<_> = missing.into_iter().par_bridge().filter_map(|recipe| self.make(gpu, recipe).ok()).collect();
         self.made.extend(made);
         Ok(())
     }
