@@ -9,8 +9,10 @@ use super::breadcrumbs::Breadcrumbs;
 use super::descriptors::DescriptorPools;
 use super::staging::Staging;
 use super::sync::Barriers;
+use super::tallies::Tallies;
 use super::{Access, Buffer, Gpu, Image, Making, Tracker};
 use crate::error::{Error, Result};
+use crate::profile::Readings;
 
 pub const FRAMES_IN_FLIGHT: usize = 2;
 const MOST_TIMESTAMPS: u32 = 1024;
@@ -27,6 +29,7 @@ pub(super) struct Slot {
     pub descriptors: DescriptorPools,
     pub staging: Staging,
     breadcrumbs: Breadcrumbs,
+    pub tallies: Tallies,
 }
 
 /// A command buffer that is always recording, so that a frame which fails half-way loses no upload.
@@ -84,6 +87,7 @@ impl Commands {
                 descriptors: DescriptorPools::new(gpu),
                 staging: Staging::default(),
                 breadcrumbs: Breadcrumbs::new(gpu)?,
+                tallies: Tallies::new(gpu)?,
             });
             let slot = &mut commands.slots[index];
             // SAFETY: the descriptions are complete.
@@ -191,22 +195,23 @@ impl Commands {
     }
 
     /// Waits for the oldest frame in flight and starts a new one in its place.
-    /// Returns that frame's timestamps, in nanoseconds after its first.
-    pub fn next_frame(&mut self) -> Result<Vec<u64>> {
+    /// Returns what that frame measured.
+    pub fn next_frame(&mut self) -> Result<Readings> {
         self.or_fail(|commands| {
             commands.slots.rotate_left(1);
-            let timestamps = commands.timestamps_of(&commands.slots[0])?;
+            let readings = commands.readings_of(0)?;
             commands.begin_frame()?;
-            Ok(timestamps)
+            Ok(readings)
         })
     }
 
-    /// Waits for the frame that was submitted last, and gives its timestamps likewise.
-    pub fn last_timestamps(&self) -> Result<Vec<u64>> {
-        self.timestamps_of(&self.slots[FRAMES_IN_FLIGHT - 1])
+    /// Waits for the frame that was submitted last, and gives its readings likewise.
+    pub fn last_readings(&mut self) -> Result<Readings> {
+        self.readings_of(FRAMES_IN_FLIGHT - 1)
     }
 
-    fn timestamps_of(&self, slot: &Slot) -> Result<Vec<u64>> {
+    fn readings_of(&mut self, slot: usize) -> Result<Readings> {
+        let slot = &mut self.slots[slot];
         self.gpu.wait_for(slot.submission)?;
         let mut ticks = vec![0u64; slot.timestamps as usize];
         if !ticks.is_empty() {
@@ -217,7 +222,8 @@ impl Commands {
         }
         let valid = u64::MAX.unbounded_shr(64 - self.gpu.adapter.timestamp_bits);
         let period = f64::from(self.gpu.adapter.properties.limits.timestamp_period);
-        Ok(ticks.iter().map(|tick| ((tick.wrapping_sub(ticks[0]) & valid) as f64 * period) as u64).collect())
+        let timestamps = ticks.iter().map(|tick| ((tick.wrapping_sub(ticks[0]) & valid) as f64 * period) as u64);
+        Ok(Readings { timestamps: timestamps.collect(), tallies: slot.tallies.read() })
     }
 
     pub(super) fn submit(&mut self, semaphores: Option<[vk::Semaphore; 2]>) -> Result<()> {
@@ -243,7 +249,7 @@ impl Commands {
     fn begin_frame(&mut self) -> Result<()> {
         self.recycle()?;
         let slot = &mut self.slots[0];
-        slot.timestamps = 0;
+        (slot.timestamps, slot.tallies.count) = (0, 0);
         // SAFETY: the buffer is recording, and the queries' last results have been read.
         unsafe { self.gpu.device.cmd_reset_query_pool(self.buffer, slot.queries, 0, MOST_TIMESTAMPS) };
         Ok(())

@@ -22,6 +22,7 @@ mod shader;
 mod staging;
 mod swapchain;
 mod sync;
+mod tallies;
 mod transfer;
 mod watchdog;
 

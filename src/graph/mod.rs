@@ -135,8 +135,8 @@ impl Graph {
             Some((swapchain, picture, how)) => swapchain.present(&mut self.commands, picture, how),
             None => self.commands.submit_frame(),
         };
-        let timestamps = self.commands.next_frame()?;
-        self.profiler.end_frame(submitted_at, &timestamps, FRAMES_IN_FLIGHT);
+        let readings = self.commands.next_frame()?;
+        self.profiler.end_frame(submitted_at, &readings, FRAMES_IN_FLIGHT);
         self.images.end_frame();
         self.callers_images.end_frame();
         self.pipelines.reload_if_changed();
@@ -145,8 +145,8 @@ impl Graph {
 
     /// Waits for the last frame, and takes its timings now instead of at the end of the next.
     pub fn collect_timings(&mut self) -> Result<()> {
-        let timestamps = self.commands.last_timestamps()?;
-        self.profiler.finish_frame(&timestamps);
+        let readings = self.commands.last_readings()?;
+        self.profiler.finish_frame(&readings);
         Ok(())
     }
 

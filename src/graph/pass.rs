@@ -94,8 +94,7 @@ impl<'a> Pass<'a> {
 
     /// Runs the shader once for each element of `extent`.
     pub fn dispatch(self, extent: UVec2) -> Result<()> {
-        let (kind, cost) = (self.kind(), self.cost());
-        let unit = if self.traces() { "tracing-threads" } else { "threads" };
+        let (kind, cost, unit) = (self.kind(), self.cost(), self.unit());
         self.run(
             kind,
             || format!("dispatches=1 {unit}={}", extent.as_u64vec2().element_product()),
@@ -105,7 +104,14 @@ impl<'a> Pass<'a> {
 
     /// Runs the shader once for each item of a list, which it reads as `work`.
     pub fn dispatch_over(self, list: &'a WorkList) -> Result<()> {
-        let (kind, most_work) = (self.kind(), u64::from(list.capacity) * self.cost());
+        let (kind, cost) = (self.kind(), self.cost());
+        if puffin::are_scopes_on() && self.graph.rehearsal.is_none() {
+            let unit = self.unit();
+            self.graph.profiler.next_tally = self.graph.commands.tally(&list.buffer).map(|index| (unit, index));
+        }
+        // An indirect dispatch cannot be split for a watchdog's sake, so a slow GPU runs over all of a long list's room.
+        let is_split =
+            kind == PipelineKind::Compute && u64::from(list.capacity) > self.graph.gpu().most_in_a_submission(cost);
         let offset = match kind {
             PipelineKind::RayTracing => offset_of!(WorkHeader, threads),
             _ => offset_of!(WorkHeader, groups),
@@ -114,12 +120,21 @@ impl<'a> Pass<'a> {
         self.read("work", list).run(
             kind,
             || "dispatches=1".into(),
-            |commands, bound| commands.dispatch_indirect(bound, &list.buffer, offset as u64, most_work),
+            |commands, bound| match is_split {
+                true => commands.dispatch(bound, list.extent_when_full(), cost),
+                false => {
+                    commands.dispatch_indirect(bound, &list.buffer, offset as u64, u64::from(list.capacity) * cost)
+                }
+            },
         )
     }
 
     fn traces(&self) -> bool {
         self.has_feature(FEATURE_RAYS) && self.shader.modules.iter().any(|(kind, _)| *kind == "rays")
+    }
+
+    fn unit(&self) -> &'static str {
+        if self.traces() { "tracing-threads" } else { "threads" }
     }
 
     fn cost(&self) -> u64 {

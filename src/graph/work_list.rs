@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::UVec3;
+use glam::{UVec2, UVec3};
 
 use super::{Graph, Size};
 use crate::error::Result;
@@ -20,6 +20,10 @@ impl WorkList {
     pub fn new(commands: &Commands, name: &str, capacity: u32) -> Result<Self> {
         let words = size_of::<WorkHeader>() / 4 + capacity as usize;
         Ok(Self { buffer: Arc::new(Buffer::array::<u32>(commands.gpu(), name, words)?), capacity })
+    }
+
+    pub(super) fn extent_when_full(&self) -> UVec2 {
+        UVec2::new(WORK_BLOCK_WIDTH, self.capacity.div_ceil(WORK_BLOCK_WIDTH).next_multiple_of(WORK_GROUP_SIDE))
     }
 
     pub fn clear(&self, commands: &mut Commands) -> Result<()> {

@@ -18,11 +18,20 @@ pub struct PassTiming {
     pub cpu_ms: f64,
 }
 
+/// What the GPU measured in one frame.
+pub(crate) struct Readings {
+    /// In nanoseconds after the first.
+    pub timestamps: Vec<u64>,
+    pub tallies: Vec<u32>,
+}
+
 struct Mark {
     name: &'static str,
     depth: usize,
     /// What it did, as in `draws=3`. It is absent if puffin was off.
     detail: Option<String>,
+    /// A count that only the GPU knows: its name, and its index in the frame's tallies.
+    tally: Option<(&'static str, usize)>,
     cpu: [NanoSecond; 2],
     /// Indices into the frame's timestamps.
     gpu: [Option<usize>; 2],
@@ -31,6 +40,8 @@ struct Mark {
 #[derive(Default)]
 pub(crate) struct Profiler {
     recording: Vec<Mark>,
+    /// For the next mark to begin.
+    pub next_tally: Option<(&'static str, usize)>,
     /// The marks not yet ended, each with its puffin scope if puffin is on.
     open: Vec<(usize, Option<usize>)>,
     /// Frames that the GPU has not finished, with the time at which each was submitted.
@@ -48,9 +59,9 @@ impl Profiler {
             let id = self.scope(name);
             ThreadProfiler::call(|thread| thread.begin_scope(id, detail))
         });
-        let depth = self.open.len();
+        let (depth, tally) = (self.open.len(), self.next_tally.take());
         self.open.push((self.recording.len(), scope));
-        self.recording.push(Mark { name, depth, detail, cpu: [puffin::now_ns(); 2], gpu: [timestamp; 2] });
+        self.recording.push(Mark { name, depth, detail, tally, cpu: [puffin::now_ns(); 2], gpu: [timestamp; 2] });
     }
 
     pub fn end(&mut self, timestamp: Option<usize>) {
@@ -62,19 +73,25 @@ impl Profiler {
         }
     }
 
-    /// Ends the frame being recorded. `finished` holds the timestamps of the oldest frame in flight, if it is done.
-    pub fn end_frame(&mut self, submitted_at: NanoSecond, finished: &[u64], frames_in_flight: usize) {
+    /// Ends the frame being recorded. `finished` is of the oldest frame in flight, if it is done.
+    pub fn end_frame(&mut self, submitted_at: NanoSecond, finished: &Readings, frames_in_flight: usize) {
         self.in_flight.push_back((std::mem::take(&mut self.recording), submitted_at));
         if self.in_flight.len() >= frames_in_flight {
             self.finish_frame(finished);
         }
     }
 
-    /// Takes the timestamps of the oldest frame in flight, if there is one.
-    pub fn finish_frame(&mut self, finished: &[u64]) {
-        let Some((marks, submitted_at)) = self.in_flight.pop_front() else { return };
+    /// Takes the readings of the oldest frame in flight, if there is one.
+    pub fn finish_frame(&mut self, finished: &Readings) {
+        let Some((mut marks, submitted_at)) = self.in_flight.pop_front() else { return };
+        for mark in &mut marks {
+            let counted = mark.tally.and_then(|(unit, index)| Some((unit, finished.tallies.get(index)?)));
+            if let Some((detail, (unit, count))) = mark.detail.as_mut().zip(counted) {
+                *detail += &format!(" {unit}={count}");
+            }
+        }
         let gpu_span = |mark: &Mark| {
-            let [start, end] = mark.gpu.map(|index| finished.get(index?).map(|&time| time as NanoSecond));
+            let [start, end] = mark.gpu.map(|index| finished.timestamps.get(index?).map(|&time| time as NanoSecond));
             start.zip(end).map(|(start, end)| [start, end.max(start)])
         };
         let milliseconds = |[start, end]: [NanoSecond; 2]| (end - start) as f64 / 1e6;
@@ -88,7 +105,7 @@ impl Profiler {
         if marks.iter().all(|mark| mark.detail.is_some()) {
             // The GPU's clock is its own, so a frame is placed where it could first have started. One that began with a
             // capture started before it was submitted, and must still have ended by now.
-            let length = finished.iter().max().map_or(0, |&time| time as NanoSecond);
+            let length = finished.timestamps.iter().max().map_or(0, |&time| time as NanoSecond);
             let origin = submitted_at.max(self.gpu_free_at).min(puffin::now_ns() - length);
             self.report_gpu_track(marks.iter().filter_map(|mark| Some((mark, gpu_span(mark)?))), origin);
         }

@@ -123,7 +123,7 @@ impl Pass {
             let times = if track.is_gpu { &mut pass.gpu_ms } else { &mut pass.cpu_ms };
             times.add(track.frame, scope.record.duration_ns as f64 / 1e6);
             let counts =
-                scope.record.data.split(' ').filter(|_| !track.is_gpu).filter_map(|count| count.split_once('='));
+                scope.record.data.split(' ').filter(|_| track.is_gpu).filter_map(|count| count.split_once('='));
             for (what, count) in counts.filter_map(|(what, count)| Some((what, count.parse::<u64>().ok()?))) {
                 pass.counts.entry(what.into()).or_default().add(track.frame, count as f64);
             }

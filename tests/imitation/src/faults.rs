@@ -49,6 +49,13 @@ hooks! { next, call;
         call();
     }
 
+    fn vkCmdDispatchIndirect(commands: vk::CommandBuffer, sizes: vk::Buffer, offset: u64) {
+        // Its size is not known yet, and so may be any.
+        let mut state = state();
+        state.is_hung |= state.armed_in_pass("watchdog").is_some() && state.strikes("watchdog");
+        call();
+    }
+
     fn vkQueueSubmit2(queue: vk::Queue, count: u32, submissions: Any, fence: vk::Fence) -> vk::Result {
         let mut state = state();
         if state.lost.contains(&table(queue)) {
