@@ -89,9 +89,8 @@ void main(uint2 pixel : SV_DispatchThreadID) {
     // Resampling blurs a moving history, so less of it is kept.
     kept = min(kept, (1.0 / constants.least_weight - 1.0) / (1.0 + 8.0 * speed)) / (1.0 + staleness);
 
-    // The sample counts in full if it fell inside this pixel. A young history leans on the smooth estimate.
-    float2 inside = saturate((0.5 * scale - abs(offset)) * 8.0 + 0.5);
-    float weight = all(scale > 0.99) ? 1.0 : max(inside.x * inside.y, 0.02);
+    // The sample counts by how near it fell to this pixel's centre. A young history leans on the smooth estimate.
+    float weight = all(scale > 0.99) ? 1.0 : max(exp2(-4.0 * dot(offset / scale, offset / scale)), 0.02);
     float4 fresh = lerp(smooth, own, saturate(0.33 * kept) * weight);
     resolved[pixel] = storable(lerp(held, fresh, weight / (weight + kept)));
     weights[pixel] = weight + kept;

@@ -39,10 +39,10 @@ impl RadianceCache {
     }
 
     /// Keeps the count of cells in proportion to the bounce rays of a frame, up to what the table holds with ease.
-    /// Cells stop growing before one could span a room.
+    /// Larger cells would carry light from bright places into dim ones.
     pub fn cell_scale(frame: &Frame) -> f32 {
         let rays = frame.lighting_extent.element_product() / frame.ray_intervals.y;
-        (30_000.0 / rays.max(1) as f32).sqrt().clamp(1.0, 2.5)
+        (30_000.0 / rays.max(1) as f32).sqrt().clamp(1.0, 1.7)
     }
 
     /// Call before any pass of the frame uses it.
