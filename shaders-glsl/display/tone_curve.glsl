@@ -20,7 +20,8 @@ uniform texture2D overlay;
 // others follow in proportion, which keeps hue. Light past white drifts toward a white core.
 vec3 shoulder(vec3 color) {
     const float KNEE = 0.7, CORE_SHARE = 0.6, CORE_STOPS = 4.4;
-    float peak = max(max3(color), KNEE), room = constants.headroom - KNEE, excess = peak - KNEE;
+    if (max3(color) <= KNEE) return color;
+    float peak = max3(color), room = constants.headroom - KNEE, excess = peak - KNEE;
     float shown_peak = KNEE + room * excess / (excess + room);
     return shown_peak * mix(color / peak, vec3(1.0), CORE_SHARE * smoothstep(0.0, CORE_STOPS, log2(peak)));
 }

@@ -10,7 +10,7 @@ IMAGE(r32ui, uint) bounce_shapes;
 IMAGE(rgba32ui, uint4) shadows;
 
 // As a share of the key lights' sum.
-static const float FAINTEST_EDGE = 0.25;
+static const float FAINTEST_EDGE = 0.33;
 
 // The four lighting texels around a pixel.
 struct Upsample {

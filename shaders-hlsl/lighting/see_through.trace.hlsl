@@ -5,7 +5,7 @@
 #include "lighting/secondary.hlsli"
 
 static const uint MOST_HITS = 16;
-static const float FAINTEST = 0.004;
+static const float FAINTEST = 0.008;
 
 struct Branch {
     Ray ray;

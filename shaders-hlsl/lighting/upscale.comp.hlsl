@@ -17,22 +17,19 @@ IMAGE(rgba16f, float4) previous_resolved;
 IMAGE(r32f, float) weights;
 IMAGE(r32f, float) previous_weights;
 
-// Catmull-Rom, without the corners, whose weights are tiny.
+float4 history_at(int2 pixel) { return previous_resolved[clamp(pixel, 0, int2(constants.extent) - 1)]; }
+
+// Catmull-Rom in eight reads: its small negative lobes are taken only along the nearest row and column.
 float4 read_history(float2 position) {
-    int2 first = int2(floor(position)) - 1;
-    float2 f = frac(position);
-    float2 g = 1.0 - f, before = -0.5 * f * g * g, after = -0.5 * f * f * g, eased = f * f * (3.0 - 2.0 * f);
-    float2 weights[4] = {before, 1.0 - eased - after, eased - before, after};
-    float4 sum = 0.0;
-    float total = 0.0;
-    [unroll] for (uint tap = 0; tap < 16; tap++) {
-        uint2 place = uint2(tap % 4, tap / 4);
-        if (all(place % 3 == 0)) continue;
-        float weight = weights[place.x].x * weights[place.y].y;
-        sum += previous_resolved[clamp(first + int2(place), 0, int2(constants.extent) - 1)] * weight;
-        total += weight;
-    }
-    return max(sum / total, 0.0);
+    int2 nearest = int2(floor(position + 0.5)), toward = select(position >= float2(nearest), 1, -1);
+    float2 f = abs(position - float2(nearest)), g = 1.0 - f, behind = 0.5 * f * g * g, beyond = 0.5 * f * f * g;
+    float2 eased = f * f * (3.0 - 2.0 * f);
+    int2 across = int2(toward.x, 0), down = int2(0, toward.y);
+    float4 own = history_at(nearest), beside = history_at(nearest + across), below = history_at(nearest + down);
+    float4 sum = lerp(lerp(own, beside, eased.x), lerp(below, history_at(nearest + toward), eased.x), eased.y);
+    sum += (beside - history_at(nearest - across)) * behind.x + (own - history_at(nearest + 2 * across)) * beyond.x;
+    sum += (below - history_at(nearest - down)) * behind.y + (own - history_at(nearest + 2 * down)) * beyond.y;
+    return max(sum, 0.0);
 }
 
 IMAGE_GROUP

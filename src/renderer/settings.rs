@@ -184,7 +184,7 @@ impl Settings {
             Preset::Quality => {
                 Self { lighting_stride: 1, gi_interval: 2, filter_steps: 3, reflection_roughness: 0.55, ..balanced }
             }
-            Preset::Performance => Self { world_scale: 0.55, sharp_shadows: false, ..balanced },
+            Preset::Performance => Self { world_scale: 0.53, sharp_shadows: false, ..balanced },
             Preset::Motion => Self {
                 direct_interval: 1,
                 gi_interval: 1,
@@ -283,7 +283,7 @@ mod tests {
         let expected = Settings {
             gi: false,
             taa: false,
-            world_scale: 0.5,
+            world_scale: 0.53,
             history: 8,
             debug_view: DebugView::BvhCost,
             ..Settings::default()
