@@ -283,7 +283,7 @@ mod tests {
         let expected = Settings {
             gi: false,
             taa: false,
-            world_scale: 0.53,
+            world_scale: 0.5,
             history: 8,
             debug_view: DebugView::BvhCost,
             ..Settings::default()
