@@ -42,7 +42,9 @@ impl RadianceCache {
     /// Larger cells would carry light from bright places into dim ones.
     pub fn cell_scale(frame: &Frame) -> f32 {
         let rays = frame.lighting_extent.element_product() / frame.ray_intervals.y;
-        (30_000.0 / rays.max(1) as f32).sqrt().clamp(1.0, 1.7)
+        let scale = (30_000.0 / rays.max(1) as f32).sqrt();
+        // A tiny picture has too few rays to fill cells that small, and would lose light.
+        scale.clamp(1.0, (0.25 * scale).clamp(1.7, 2.5))
     }
 
     /// Call before any pass of the frame uses it.
