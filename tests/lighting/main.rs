@@ -8,6 +8,7 @@ mod changes;
 mod fog;
 mod lights;
 mod materials;
+mod plugins;
 mod response;
 mod solids;
 

@@ -148,7 +148,8 @@ mod tests {
 
     #[test]
     fn fuzzed_profiles_are_read_or_refused() {
-        let saved = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/commands/files/0.1.0.puffin")).unwrap();
+        let saved =
+            std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/program/commands/files/0.1.0.puffin")).unwrap();
         fuzz::run(1000, |rng| {
             let run = file::parse(&fuzz::damaged_bytes(&saved, rng)).and_then(|view| Run::of(&view));
             run.inspect(|run| assert!(run.gpu_ms().values().all(|time| time >= 0.0))).is_ok()

@@ -3,8 +3,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::tempdir;
 
-use crate::assert_fails;
-use crate::support::{alizarin, succeed};
+use crate::support::{alizarin, assert_fails, succeed};
 
 fn without_a_driver(mut command: Command) -> Command {
     command.env("VK_DRIVER_FILES", "absent.json").env_remove("VK_ICD_FILENAMES");

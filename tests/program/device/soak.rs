@@ -5,8 +5,8 @@ use std::time::Duration;
 use alizarin::scene::Showcase;
 use imitation::Imitating;
 
-use crate::alone;
-use crate::offscreen::with_renderer;
+use super::alone;
+use super::offscreen::with_renderer;
 use crate::support::desktop::Desktop;
 use crate::support::{alizarin, succeed};
 
@@ -61,7 +61,7 @@ fn bot_play_with_switches_of_mode_compiles_nothing_and_keeps_memory_flat() {
 
 #[test]
 fn loading_scene_after_scene_keeps_memory_flat() {
-    alone("soak::loading_scene_after_scene_keeps_memory_flat", "", || {
+    alone("device::soak::loading_scene_after_scene_keeps_memory_flat", "", || {
         with_renderer(|renderer| {
             let (names, loads) = short_or_full((vec!["cornell"], 8), (Showcase::names().collect(), 200));
             let load = |name| {

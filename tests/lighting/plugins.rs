@@ -1,13 +1,11 @@
 //! A caller's denoiser and overlay, through the public frame graph.
 
-#[allow(dead_code)]
-mod common;
-
 use alizarin::glam::{Affine3A, UVec2, Vec2, Vec3};
 use alizarin::plugin::{Answer, Canvas, Denoiser, Format, Lighting, NoisyFrame, Overlay, Passes, Scales, Shader};
 use alizarin::scene::{Material, Mesh, Scene};
 use alizarin::{Error, WarningCode};
-use common::{assert_near, dark_scene_from_above, on_both_tracers, render};
+
+use crate::common::{assert_near, dark_scene_from_above, on_both_tracers, render};
 
 const SIZE: UVec2 = UVec2::splat(32);
 
@@ -65,7 +63,7 @@ impl Overlay for Marker {
 
 #[test]
 fn a_denoiser_s_answer_lights_the_frame_unless_it_declines() {
-    let (scene, shader) = (floor_under_the_sky(), shader(include_bytes!("../assets/spirv/example_blur.comp.spv")));
+    let (scene, shader) = (floor_under_the_sky(), shader(include_bytes!("../../assets/spirv/example_blur.comp.spv")));
     on_both_tracers(SIZE, |renderer| {
         let usual = render(renderer, &scene, 6).mean();
         let mut light = |gain, then_built_in| {
@@ -87,7 +85,7 @@ fn a_denoiser_s_answer_lights_the_frame_unless_it_declines() {
 
 #[test]
 fn an_overlay_draws_on_top_and_a_broken_one_is_switched_off() {
-    let (scene, shader) = (floor_under_the_sky(), shader(include_bytes!("../assets/spirv/example_ring.comp.spv")));
+    let (scene, shader) = (floor_under_the_sky(), shader(include_bytes!("../../assets/spirv/example_ring.comp.spv")));
     on_both_tracers(SIZE, |renderer| {
         for (binding, draws) in [("misspelt", false), ("layer", true)] {
             renderer.set_overlay(Some(Box::new(Marker(shader, binding))));

@@ -10,10 +10,7 @@ use crate::support::{alizarin, succeed};
 /// The mean of each channel of a new screenshot.
 fn screenshot(desktop: &mut Desktop) -> [f32; 3] {
     desktop.act("key F12");
-    let path = desktop.wait_for("a screenshot", |desktop| {
-        let mut paths = fs::read_dir(desktop.home.path().join("screenshots")).ok()?.map(|entry| entry.unwrap().path());
-        paths.find(|path| path.extension().is_some_and(|extension| extension == "png"))
-    });
+    let path = desktop.wait_for_file("screenshots", "png");
     let picture = image::open(&path).unwrap().into_rgb32f();
     fs::remove_file(path).unwrap();
     [0, 1, 2].map(|channel| picture.pixels().map(|pixel| pixel[channel]).sum::<f32>() * 3.0 / picture.len() as f32)

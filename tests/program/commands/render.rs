@@ -6,8 +6,7 @@ use alizarin::image::{self, Rgb32FImage};
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
-use crate::assert_fails;
-use crate::support::{alizarin, succeed};
+use crate::support::{alizarin, assert_fails, read_json, succeed, usual_tracer};
 
 /// A folder with `lamp.gltf`: a matte floor of albedo 0.5, seen from above, under a light of 10 cd that rises from
 /// 1 m at 60 m/s.
@@ -84,9 +83,7 @@ fn a_run_repeats_exactly() {
 #[test]
 fn stats_and_the_profile_describe_the_run_on_each_tracer() {
     let home = with_lamp();
-    for (flag, tracer) in
-        [("", crate::support::usual_tracer()), ("--fallback-bvh", "bvh"), ("--set mode=classic", "none")]
-    {
+    for (flag, tracer) in [("", usual_tracer()), ("--fallback-bvh", "bvh"), ("--set mode=classic", "none")] {
         let outputs = "--out a.png --stats a.json --profile a.puffin";
         succeed(&mut alizarin(
             home.path(),
@@ -94,7 +91,7 @@ fn stats_and_the_profile_describe_the_run_on_each_tracer() {
         ));
         assert_eq!(image::image_dimensions(home.path().join("a.png")).unwrap(), (33, 17));
 
-        let stats: Value = serde_json::from_slice(&fs::read(home.path().join("a.json")).unwrap()).unwrap();
+        let stats = read_json(&home.path().join("a.json"));
         let facts = ["tracer", "size", "frames", "triangles", "lights"].map(|key| &stats[key]);
         assert_eq!(json!(facts), json!([tracer, [33, 17], 10, 1, 1]));
         assert!(stats["warnings"][0].as_str().unwrap().contains("X_sparkle"));

@@ -6,7 +6,7 @@ use alizarin::scene::{Material, Mesh, Scene};
 use alizarin::{Error, Options, Renderer, Validation};
 use imitation::Imitating;
 
-use crate::alone;
+use super::alone;
 use crate::support::alizarin;
 
 /// Any validation message fails the test, teardown included.
@@ -31,7 +31,7 @@ fn picture(renderer: &mut Renderer, scene: &Scene) -> Result<Rgb32FImage, Error>
 #[test]
 fn the_frame_after_a_failure_is_like_the_first() {
     let faults = "lost@surfaces:2 failed-submission@world:4";
-    alone("offscreen::the_frame_after_a_failure_is_like_the_first", faults, || {
+    alone("device::offscreen::the_frame_after_a_failure_is_like_the_first", faults, || {
         with_renderer(|renderer| {
             let scene = floor();
             let first = picture(renderer, &scene).unwrap();
@@ -52,7 +52,7 @@ fn the_frame_after_a_failure_is_like_the_first() {
 
 #[test]
 fn any_allocation_may_fail() {
-    alone("offscreen::any_allocation_may_fail", "scarce=1@world:2", || {
+    alone("device::offscreen::any_allocation_may_fail", "scarce=1@world:2", || {
         with_renderer(|renderer| {
             let first = picture(renderer, &floor()).unwrap();
             let (scene, mut refusals) = (floor(), Vec::new());

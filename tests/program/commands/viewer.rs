@@ -2,9 +2,8 @@ use std::process::Command;
 
 use alizarin::image::{self, RgbImage};
 
-use crate::assert_fails;
-use crate::support::alizarin;
 use crate::support::desktop::Desktop;
+use crate::support::{alizarin, assert_fails};
 
 /// The mean brightness of the 16 pixels square around a point of the screen, in red, green and blue.
 fn color_at(desktop: &Desktop, [x, y]: [u32; 2]) -> [f32; 3] {

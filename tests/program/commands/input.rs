@@ -4,8 +4,7 @@ use std::fs;
 
 use tempfile::tempdir;
 
-use crate::assert_fails;
-use crate::support::{alizarin, succeed};
+use crate::support::{alizarin, assert_fails, succeed};
 
 /// The command, under one of the shell's limits. Passing that on a file's size fails as a full disk does.
 #[cfg(target_os = "linux")]

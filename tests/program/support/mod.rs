@@ -1,5 +1,4 @@
 //! Runs the real binary, with or without a window.
-#![allow(dead_code, reason = "each test program uses a part of it")]
 
 #[cfg(target_os = "linux")]
 pub mod desktop;

@@ -1,17 +1,16 @@
 //! Other GPUs, their faults and long runs, on the Vulkan layer in `tests/imitation`.
-#![cfg(all(feature = "app", target_os = "linux"))]
 
 mod census;
 mod kinds;
 mod offscreen;
 mod soak;
-#[path = "../support/mod.rs"]
-mod support;
 mod window;
 
 use std::process::Command;
 
 use imitation::Imitating;
+
+use crate::support::succeed;
 
 /// Runs the calling test again in a process of its own, on the layer with these faults, and there runs `body`.
 fn alone(test: &str, faults: &str, body: impl FnOnce()) {
@@ -19,7 +18,7 @@ fn alone(test: &str, faults: &str, body: impl FnOnce()) {
         return body();
     }
     let mut again = Command::new(std::env::current_exe().unwrap());
-    let report = support::succeed(again.args([test, "--exact", "--nocapture"]).with_faults(faults));
+    let report = succeed(again.args([test, "--exact", "--nocapture"]).with_faults(faults));
     assert!(report.contains("1 passed"), "{report}");
     println!("{report}");
 }

@@ -4,8 +4,7 @@ use std::fs::File;
 use puffin::{FrameView, Reader, Stream};
 use serde_json::Value;
 
-use crate::assert_fails;
-use crate::support::{alizarin, succeed};
+use crate::support::{alizarin, assert_fails, succeed};
 
 /// Collects the scopes' paths, and returns the nanoseconds of the passes: those in `world`, and the marks beside it.
 fn walk(view: &FrameView, stream: &Stream, offset: u64, prefix: &str, paths: &mut BTreeSet<String>) -> i64 {

@@ -1,0 +1,7 @@
+//! The game and its replays.
+
+mod replays;
+#[cfg(target_os = "linux")]
+mod views;
+#[cfg(target_os = "linux")]
+mod window;
