@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use alizarin::scene::{Camera, Showcase};
-use alizarin::{Mode, Options, Renderer, Ui};
+use alizarin::{Error, Mode, Options, Renderer, Ui};
 use anyhow::{Context, Result};
 
 use self::loading::Loading;
@@ -161,6 +161,18 @@ impl Viewer {
         self.stage.scene.camera = chosen.unwrap_or_else(|| Camera::framing(self.stage.bounds, size.x / size.y));
     }
 
+    /// A wipe that runs out of memory closes, since the viewer can do without its second renderer.
+    fn show_wipe(&mut self, frame: &Frame, is_cut: bool) -> Result<()> {
+        let Some(wipe) = &mut self.wipe else { return Ok(()) };
+        let shown = wipe.show(frame, &self.stage.scene, is_cut);
+        if let Err(Error::OutOfMemory(_)) = shown {
+            self.wipe = None;
+            self.report(shown.context("the split screen is closed"));
+            return Ok(());
+        }
+        Ok(shown?)
+    }
+
     fn save_screenshot(&mut self, renderer: &mut Renderer, extension: &str) -> Result<()> {
         let mut names = (1..).map(|number| format!("alizarin-{number:03}.{extension}"));
         let name = names.find(|name| !Path::new(name).exists()).context("no name is free")?;
@@ -181,10 +193,7 @@ impl Screen for Viewer {
         if is_cut {
             frame.renderer.reset_history();
         }
-        if let Some(wipe) = &mut self.wipe {
-            wipe.show(&frame, &self.stage.scene, is_cut)?;
-        }
-        Ok(step)
+        self.show_wipe(&frame, is_cut).map(|()| step)
     }
 
     fn draw(&mut self, renderer: &mut Renderer, interface: &Ui) -> Result<()> {

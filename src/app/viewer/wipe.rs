@@ -1,7 +1,7 @@
 //! The split screen: a second renderer draws the scene in another mode, and its picture covers the left side.
 
 use alizarin::scene::Scene;
-use alizarin::{Mode, Options, Renderer};
+use alizarin::{Error, Mode, Options, Renderer};
 use anyhow::Result;
 use egui::{Align2, Color32, ColorImage, CursorIcon, Rect, Sense, TextureHandle, TextureOptions, pos2, vec2};
 
@@ -22,7 +22,7 @@ impl Wipe {
         Ok(Self { mode, position: 0.5, renderer: Renderer::offscreen(main.size(), &options)?, picture: None })
     }
 
-    pub fn show(&mut self, frame: &Frame, scene: &Scene, is_cut: bool) -> Result<()> {
+    pub fn show(&mut self, frame: &Frame, scene: &Scene, is_cut: bool) -> Result<(), Error> {
         self.renderer.resize(frame.renderer.size())?;
         self.renderer.settings.clone_from(frame.renderer.status().drawn_with);
         self.renderer.settings.mode = self.mode;

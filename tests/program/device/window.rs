@@ -97,6 +97,16 @@ fn short_of_memory_it_draws_fewer_pixels_and_with_none_it_says_so() {
 }
 
 #[test]
+fn a_wipe_that_runs_out_of_memory_closes_and_the_viewer_stays() {
+    // Only the wipe's renderer traces rays.
+    let mut desktop = Desktop::with_faults(&format!("{VIEWER} --size 96x64"), "failed-submission@top-level:1");
+    desktop.focus();
+    desktop.act("key v");
+    desktop.wait_for_text("log", "the split screen is closed: out of GPU memory");
+    desktop.escape();
+}
+
+#[test]
 fn a_lost_device_pauses_a_run_with_all_of_it_saved() {
     let run = "play --game survival --seed 1 --mode classic --fallback-bvh --size 96x54 --record run.replay";
     let faults = "lost@surfaces:8 lost@debug-view:1 lost@debug-view:2 lost@debug-view:3";
