@@ -51,8 +51,9 @@ pub fn check_writable(path: &Path) -> Result<()> {
 /// The same for a file of this many bytes.
 pub fn check_room(path: &Path, bytes: u64) -> Result<()> {
     let check = || {
-        let (draft, _) = draft_for(path)?;
-        let filled = std::io::copy(&mut std::io::repeat(0).take(bytes), &mut draft.as_file());
+        // It has no name, so a kill leaves nothing behind.
+        let mut trial = draft_for(path)?.0.into_file();
+        let filled = std::io::copy(&mut std::io::repeat(0).take(bytes), &mut trial);
         filled.with_context(|| format!("there is no room for {} KiB", bytes.div_ceil(1024))).map(drop)
     };
     if is_stream(path) { Ok(()) } else { check().with_context(|| format!("cannot write {}", path.display())) }
@@ -67,6 +68,8 @@ pub fn is_stream(path: &Path) -> bool {
 }
 
 /// An empty file with the old one's permissions, and the path that it is to replace, which lies behind any link.
+///
+/// A kill leaves it there, and it may be a long video, so its name is in plain sight and says what it is.
 fn draft_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
     let (target, permissions) = match path.metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => (path.to_owned(), None),
@@ -78,10 +81,11 @@ fn draft_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
         }
     };
     ensure!(!path.to_string_lossy().ends_with(std::path::is_separator), "it names a folder");
-    let suffix = Path::new("-draft").with_extension(path.extension().unwrap_or_default());
-    // Opened by hand, since a temporary file's own permissions would hide the result from other users.
+    let suffix = Path::new("-unfinished").with_extension(path.extension().unwrap_or_default());
     let folder = target.parent().unwrap_or(&target);
-    let draft = tempfile::Builder::new().suffix(&suffix).make_in(folder, |path| File::create_new(path))?;
+    // Opened by hand, since a temporary file's own permissions would hide the result from other users.
+    let draft =
+        tempfile::Builder::new().prefix("alizarin-").suffix(&suffix).make_in(folder, |path| File::create_new(path))?;
     // Some file systems have no permissions to set.
     let _ = permissions.map(|permissions| draft.as_file().set_permissions(permissions));
     Ok((draft, target))
@@ -105,7 +109,9 @@ mod tests {
         assert!(link.is_symlink());
         assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
 
-        assert!(replace::<()>(&link, |_| anyhow::bail!("the encoder failed")).is_err());
+        let failure = replace::<()>(&link, |draft| anyhow::bail!("{}", draft.path().file_name().unwrap().display()));
+        let draft = failure.unwrap_err().to_string();
+        assert!(draft.starts_with("alizarin-") && draft.ends_with("-unfinished.toml"), "{draft}");
         fs::set_permissions(&file, Permissions::from_mode(0o400)).unwrap();
         for refusal in [check_writable(&link), write_atomically(&link, b"newer")] {
             assert!(format!("{:#}", refusal.unwrap_err()).ends_with("link.toml: it is read-only"));

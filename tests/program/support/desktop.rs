@@ -85,7 +85,7 @@ impl Desktop {
     pub fn wait_for_file(&mut self, folder: &str, extension: &str) -> PathBuf {
         self.wait_for(folder, |desktop| {
             let mut paths = fs::read_dir(desktop.home.path().join(folder)).ok()?.map(|entry| entry.unwrap().path());
-            let is_draft = |path: &PathBuf| path.file_name().unwrap().to_string_lossy().starts_with('.');
+            let is_draft = |path: &PathBuf| path.to_string_lossy().contains("-unfinished.");
             paths.find(|path| !is_draft(path) && path.extension().is_some_and(|found| found == extension))
         })
     }
