@@ -71,6 +71,13 @@ pub struct Status<'a> {
     pub warnings: &'a [Warning],
 }
 
+impl Status<'_> {
+    /// The milliseconds that the GPU took over all of [`passes`](Self::passes).
+    pub fn gpu_ms(&self) -> f32 {
+        gpu_ms(self.passes)
+    }
+}
+
 /// This machine's Vulkan devices.
 pub fn devices() -> Result<Vec<DeviceInfo>> {
     Instance::new(None, None)?.devices()

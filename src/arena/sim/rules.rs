@@ -12,6 +12,18 @@ const STANDARD: &str = include_str!("../../../assets/rules.toml");
 const MAX_CREATURES: usize = 20_000;
 const MAX_ROWS: usize = 256;
 
+/// Declares an enum and `ALL`, its values in order.
+macro_rules! listed {
+    ($(#[$attribute:meta])* pub enum $name:ident { $($(#[$mark:meta])* $value:ident,)* }) => {
+        $(#[$attribute])*
+        pub enum $name { $($(#[$mark])* $value,)* }
+
+        impl $name {
+            pub const ALL: [Self; [$($name::$value),*].len()] = [$(Self::$value),*];
+        }
+    };
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
@@ -155,19 +167,17 @@ pub struct Weapon {
     pub shot: ShotRules,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Species {
-    #[default]
-    Zombie,
-    Lizard,
-    Alien,
-    Spider,
-    Spitter,
-}
-
-impl Species {
-    pub const ALL: [Self; 5] = [Self::Zombie, Self::Lizard, Self::Alien, Self::Spider, Self::Spitter];
+listed! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum Species {
+        #[default]
+        Zombie,
+        Lizard,
+        Alien,
+        Spider,
+        Spitter,
+    }
 }
 
 /// A variant of a species.
@@ -201,42 +211,24 @@ pub struct Breed {
     pub stealth: f32,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum BonusKind {
-    #[default]
-    Points,
-    Weapon,
-    Medikit,
-    Nuke,
-    Freeze,
-    FireBullets,
-    ShockChain,
-    Fireblast,
-    ReflexBoost,
-    Shield,
-    Speed,
-    WeaponPowerUp,
-}
-
-impl BonusKind {
-    pub const ALL: [Self; 12] = {
-        use BonusKind::*;
-        [
-            Points,
-            Weapon,
-            Medikit,
-            Nuke,
-            Freeze,
-            FireBullets,
-            ShockChain,
-            Fireblast,
-            ReflexBoost,
-            Shield,
-            Speed,
-            WeaponPowerUp,
-        ]
-    };
+listed! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    pub enum BonusKind {
+        #[default]
+        Points,
+        Weapon,
+        Medikit,
+        Nuke,
+        Freeze,
+        FireBullets,
+        ShockChain,
+        Fireblast,
+        ReflexBoost,
+        Shield,
+        Speed,
+        WeaponPowerUp,
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ use crate::arena::look::{Look, View};
 use crate::arena::sim::{Game, TICKS_PER_SECOND};
 use crate::cli::drawing::{Drawing, one_of};
 use crate::cli::progress::Progress;
-use crate::cli::stats::Stopwatch;
+use crate::cli::stats::Spread;
 use crate::files::{create_folder, write_atomically};
 
 /// Smoke is only solved by frames, so tiny ones are drawn this often through this many ticks before a moment.
@@ -52,7 +52,7 @@ impl Shooting {
 
     pub fn capture(&self, options: &Options, folder: &Path) -> Result<Summary> {
         create_folder(folder)?;
-        let size = self.drawing.size.unwrap_or(UVec2::new(1280, 720));
+        let size = self.drawing.offscreen_size();
         let (mut renderer, mut look, mut pictures) = (Renderer::offscreen(size, options)?, None, Vec::new());
         let moments =
             MOMENTS.iter().filter(|moment| self.only.is_empty() || self.only.iter().any(|name| name == moment.name));
@@ -68,8 +68,10 @@ impl Shooting {
             for offset in BTreeSet::from_iter([0].iter().chain(&self.after).copied()) {
                 let suffix = if offset > 0 { format!("+{offset}") } else { String::new() };
                 let name = format!("{}-{}{suffix}", moment.name, name_of(&mode));
+                let path = folder.join(format!("{name}.png"));
+                picture::check_room(&path, size)?;
                 let gpu_ms = self.draw(&mut renderer, look, &mut game, moment, moment.tick + offset)?;
-                picture::save(&mut renderer, &folder.join(format!("{name}.png")))?;
+                picture::save(&mut renderer, &path)?;
                 pictures.push(Picture { name, gpu_ms });
             }
         }
@@ -104,14 +106,16 @@ impl Shooting {
             renderer.reset_history();
             renderer.render(look.draw(game, view))?;
         }
-        let mut stopwatch = Stopwatch::start();
+        let mut times = Vec::new();
         while game.tick < last {
             moment.step(game);
             look.observe(game);
             renderer.render(look.draw(game, view))?;
-            stopwatch.frame_rendered(renderer);
+            puffin::GlobalProfiler::lock().new_frame();
+            times.push(renderer.status().gpu_ms());
         }
-        let passes = stopwatch.finish(renderer, look.scene(), &[])?.passes;
-        Ok(super::OUTER_MARKS.iter().filter_map(|mark| passes.get(mark)).map(|cost| cost.gpu_ms).sum())
+        // A frame's time comes with the next frame, or with a capture.
+        renderer.capture()?;
+        Ok(Spread::of(times.into_iter().skip(1).chain([renderer.status().gpu_ms()]).map(f64::from)).median)
     }
 }

@@ -13,8 +13,6 @@ use clap::{Args, Subcommand};
 use serde::{Deserialize, Serialize};
 
 const SUMMARY: &str = "summary.json";
-/// The marks that together are a frame's GPU time.
-const OUTER_MARKS: [&str; 5] = ["bake", "heat-stamp", "smoke-step", "world", "present"];
 
 /// Capture and compare the moments that show off each effect
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! The menus, one function a page.
 
 use alizarin::{Mode, Preset};
+use clap::ValueEnum;
 use egui::{Align, Color32, Key, Rect, Vec2, pos2, vec2};
 
 use super::hud::clock;
@@ -72,7 +73,7 @@ impl<'a> Sheet<'a> {
         );
         menu.gap();
         menu.choice("Players", players, &[1, 2, 3, 4], name_of);
-        menu.choice("Hour", daylight, &[Daylight::Day, Daylight::Dusk, Daylight::Night], name_of);
+        menu.choice("Hour", daylight, Daylight::value_variants(), name_of);
         menu.gap();
         let others = [
             ("High scores", Choice::Open(Page::Scores)),
