@@ -81,6 +81,10 @@ fn command() -> clap::Command {
     examples::add_to(Cli::command(), &[])
 }
 
+fn non_negative(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|number| (0.0..=f32::MAX).contains(number)).ok_or("expected a number, 0 or more")
+}
+
 /// Prints a line to standard output. A reader that has stopped listening, as `head` does, is no failure.
 fn print(line: &str) -> std::io::Result<()> {
     writeln!(std::io::stdout(), "{line}")

@@ -5,6 +5,7 @@ use std::path::Path;
 use alizarin::scene::{LightShape, Showcase};
 use anyhow::{Context, Result};
 
+use super::non_negative;
 use super::progress::Progress;
 use crate::app::stage::{Stage, Surroundings};
 
@@ -24,19 +25,15 @@ pub struct Staging {
     #[arg(long, value_name = "NAME|INDEX")]
     variant: Option<String>,
     /// Where in the animation to start
-    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, value_parser = non_negative)]
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.0, allow_negative_numbers = true, value_parser = non_negative)]
     pub time: f32,
     /// Give every point and spot light this radius, for softer shadows
-    #[arg(long, value_name = "METRES", value_parser = non_negative)]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true, value_parser = non_negative)]
     light_radius: Option<f32>,
 }
 
 pub fn scene_help() -> String {
     format!("A .gltf or .glb file, or one of: {}", Vec::from_iter(Showcase::names()).join(", "))
-}
-
-fn non_negative(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|number| (0.0..=f32::MAX).contains(number)).ok_or("expected a number, 0 or more")
 }
 
 impl Staging {

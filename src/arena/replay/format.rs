@@ -1,6 +1,6 @@
 //! The bytes of a replay, as `docs/file-formats.md` lays them out: a signature, a version and tagged chunks.
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde::Deserialize;
 
 use super::{Header, Tick};
@@ -53,7 +53,10 @@ pub fn read(bytes: &[u8]) -> Result<(Header, Vec<Tick>, bool)> {
     let (version, mut rest) = rest.split_first_chunk().context("it ends before its version")?;
     ensure_known("format", u32::from_le_bytes(*version), VERSION)?;
     let Some((HEADER, json)) = next_chunk(&mut rest) else { bail!("it has no header") };
-    let header = read_header(json).context("its header cannot be used")?;
+    let header = read_header(json).map_err(|error| match error.downcast_ref::<serde_json::Error>() {
+        Some(cause) if cause.is_eof() => anyhow!("it is cut short within its header"),
+        _ => error.context("its header cannot be used"),
+    })?;
     let record_bytes = header.setup.players * CONTROLS_BYTES + 5;
     let mut ticks = Vec::new();
     while let Some((tag, payload)) = next_chunk(&mut rest) {

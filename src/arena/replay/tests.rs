@@ -70,6 +70,7 @@ fn a_crash_loses_less_than_a_second() {
 fn a_replay_cut_anywhere_is_refused_or_plays_what_is_left() {
     let bytes = header(1).record_bot(130).unwrap().0;
     let header_end = format::opening(&header(1)).unwrap().len();
+    assert_eq!(read(&bytes[..header_end / 2]).unwrap_err().to_string(), "it is cut short within its header");
     for length in (0..bytes.len()).step_by(37) {
         let replay = read(&bytes[..length]);
         assert_eq!(replay.is_ok(), length >= header_end, "cut at {length}");

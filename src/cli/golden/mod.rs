@@ -58,14 +58,17 @@ enum Command {
 #[derive(Args)]
 struct Verdict {
     /// Fail if any picture's mean change is more than this many levels of 255
-    #[arg(long, value_name = "LEVELS")]
-    tolerance: Option<f64>,
+    #[arg(long, value_name = "LEVELS", allow_negative_numbers = true, value_parser = super::non_negative)]
+    tolerance: Option<f32>,
 }
 
 impl Verdict {
     fn judge(&self, change: f64) -> Result<()> {
-        let tolerance = self.tolerance.unwrap_or(f64::INFINITY);
-        ensure!(change <= tolerance, "a picture changed by {change:.2} levels, and the tolerance is {tolerance}");
+        let tolerance = self.tolerance.unwrap_or(f32::INFINITY);
+        ensure!(
+            change <= f64::from(tolerance),
+            "a picture changed by {change:.2} levels, and the tolerance is {tolerance}"
+        );
         Ok(())
     }
 }

@@ -114,6 +114,7 @@ fn a_wrong_command_line_has_status_2() {
         ("--out a.png --size 0x4", "1280x720"),
         ("--out a.png --frames 0", "--frames"),
         ("--out a.png --time NaN", "0 or more"),
+        ("--out a.png --light-radius -1", "0 or more"),
         ("--out a.png --set shadow=off", "did you mean `shadows`"),
         ("--out a.png --preset fast", "performance"),
     ] {
