@@ -1,6 +1,4 @@
 //! Wet ground, smoke and a beam in a scene of your own: `cargo run --example effects [FILE.png]`.
-//!
-//! It ends by timing 5,000 mixed stamps.
 
 use alizarin::glam::{Affine3A, UVec2, Vec2, Vec3, vec2, vec3};
 use alizarin::scene::effects::{Deposit, Glow, GlowShape, Ground, Smoke, SmokeEvent, Stamp};
@@ -11,7 +9,7 @@ const FRAMES: u32 = 20;
 const FRAME_SECONDS: f64 = 0.1;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let path = std::env::args().nth(1).unwrap_or("effects.png".into());
+    let path = std::env::args_os().nth(1).unwrap_or("effects.png".into());
     let mut scene = yard()?;
     let mut renderer = Renderer::offscreen(UVec2::new(640, 360), &Options::default())?;
     renderer.settings.auto_exposure = false;
@@ -26,8 +24,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         renderer.render(&scene)?;
     }
     renderer.capture()?.save(&path)?;
-    println!("saved {path}");
-    Ok(time_stamping(&mut renderer, &mut scene)?)
+    println!("saved {}", path.display());
+    Ok(())
 }
 
 fn yard() -> Result<Scene, Error> {
@@ -50,26 +48,4 @@ fn yard() -> Result<Scene, Error> {
     let shape = LightShape::Segment { tail, head, radius: 0.05, tail_brightness: 0.1, head_share: 0.1 };
     scene.lights.add(Light { reflection_gain: 0.2, ..Light::new(shape, color, 12.0) });
     Ok(scene)
-}
-
-/// The least of a few tries, on an arena 32 m and 1024 texels across.
-fn time_stamping(renderer: &mut Renderer, scene: &mut Scene) -> Result<(), Error> {
-    use Deposit::{Casing, Ice, Pool, Scorch, Spray};
-    let kinds = [(Pool, 0.8), (Spray, 0.8), (Casing, 0.06), (Ice, 0.4), (Scorch, 1.0)];
-    let mut fastest = f64::INFINITY;
-    renderer.resize(UVec2::ONE)?;
-    for _ in 0..4 {
-        let (ground, mut rng) =
-            (scene.effects.ground.insert(Ground::new(Vec2::ZERO, 32.0)), fastrand::Rng::with_seed(1));
-        for (seed, (deposit, radius)) in (0..5000).zip(kinds.into_iter().cycle()) {
-            let center = vec2(rng.f32(), rng.f32()) * 32.0 - 16.0;
-            ground.stamp(0.0, Stamp { seed, ..Stamp::new(deposit, center, radius) })?;
-        }
-        // A frame's times arrive with the next.
-        (0..2).try_for_each(|_| renderer.render(scene))?;
-        let bakes = renderer.status().passes.iter().filter(|pass| pass.name == "bake");
-        fastest = fastest.min(bakes.map(|pass| pass.gpu_ms + pass.cpu_ms).sum());
-    }
-    println!("5,000 stamps took {fastest:.1} ms on {}", renderer.status().device.name);
-    Ok(())
 }

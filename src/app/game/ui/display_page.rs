@@ -17,7 +17,7 @@ impl Sheet<'_> {
         let (screen, is_hdr) = (self.screen, shell.signal.is_some_and(|signal| signal.is_hdr()));
         // The usual shading would dim the calibration picture.
         match is_hdr {
-            true => _ = screen.caps(pos2(LEFT + 18.0, 100.0), Align::Min, 36.0, BONE, "Display"),
+            true => screen.caps(pos2(LEFT + 18.0, 100.0), Align::Min, 36.0, BONE, "Display"),
             false => self.heading("Display", BONE, 36.0, 100.0),
         }
         shell.calibrates = true;

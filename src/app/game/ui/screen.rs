@@ -127,8 +127,8 @@ impl Screen {
         self.painter.add(mesh);
     }
 
-    /// Capitals of a `height`, centred on `at` vertically and placed by `align` across. Gives their width.
-    pub fn caps(&self, at: Pos2, align: Align, height: f32, color: Color32, text: &str) -> f32 {
+    /// Capitals of a `height`, centred on `at` vertically and placed by `align` across.
+    pub fn caps(&self, at: Pos2, align: Align, height: f32, color: Color32, text: &str) {
         let ((strokes, width), unit) = (lettering::set(text), height / lettering::HEIGHT);
         let origin = pos2(at.x - align.to_factor() * width * unit, at.y - height / 2.0);
         let shadow = Color32::from_black_alpha(color.a() / 3 * 2);
@@ -136,7 +136,6 @@ impl Screen {
             let place = |point: &Pos2| origin + offset + vec2(point.x + (3.0 - point.y) * SLANT, point.y) * unit;
             strokes.iter().for_each(|stroke| self.line(stroke.iter().map(place), unit * 1.05, color));
         }
-        width * unit
     }
 
     /// Sentences, wrapped to a width, from their top left.
