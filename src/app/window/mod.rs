@@ -1,5 +1,6 @@
 //! A window with a renderer and an egui interface in it. The viewer and the game each fill it with a [`Screen`].
 
+mod display;
 mod interface;
 mod losses;
 mod timings;
@@ -10,17 +11,20 @@ use std::time::Instant;
 
 use alizarin::glam::UVec2;
 use alizarin::{Options, Renderer, Ui};
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, ensure};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event_loop::ActiveEventLoop;
 use winit::window::{Fullscreen, Window, WindowId};
 
 use self::interface::Interface;
 pub use self::interface::Tessellator;
 use self::losses::Losses;
 use self::timings::Timings;
+
+/// X11's limit, past which winit panics.
+const LARGEST_SIDE: u32 = i16::MAX as u32;
 
 /// What a window shows.
 pub trait Screen {
@@ -45,17 +49,13 @@ pub struct Frame<'a> {
 
 /// Shows `screen` until it or the user closes the window. F3 shows the passes' times, and F11 toggles fullscreen.
 pub fn run(title: &str, size: Option<UVec2>, options: &Options, screen: &mut dyn Screen) -> Result<()> {
-    let advice = "cannot open a window, as there is no display; `render` and `replay capture` need none";
-    let events = EventLoop::new().map_err(|cause| anyhow!("{advice} ({})", without_source_path(&cause.to_string())))?;
+    let UVec2 { x, y } = size.unwrap_or_default();
+    ensure!(x.max(y) <= LARGEST_SIDE, "{x}x{y} is too large; a window has at most {LARGEST_SIDE} pixels a side");
+    let events = display::connect()?;
     let size = size.map_or(LogicalSize::new(1280, 720).into(), |size| PhysicalSize::new(size.x, size.y).into());
     let mut application = Application { title, size, options, screen, open: None, outcome: Ok(()) };
     events.run_app(&mut application)?;
     application.outcome
-}
-
-/// Winit's errors start with a place in its own source code.
-fn without_source_path(error: &str) -> &str {
-    error.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(error, |(_, cause)| cause)
 }
 
 struct Application<'a> {

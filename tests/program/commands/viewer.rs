@@ -58,6 +58,16 @@ fn the_viewer_orbits_and_obeys_its_panel_and_keys() {
 }
 
 #[test]
-fn with_no_display_it_says_so() {
-    assert_fails(&mut alizarin(tempfile::tempdir().unwrap().path(), "view cornell"), 1, "there is no display");
+fn a_window_that_cannot_be_opened_gets_a_message() {
+    let home = tempfile::tempdir().unwrap();
+    assert_fails(&mut alizarin(home.path(), "view cornell"), 1, "there is no display");
+    assert_fails(&mut alizarin(home.path(), "view cornell --size 70000x9"), 1, "70000x9 is too large");
+
+    // The system tries these first, and gives up.
+    for library in ["libxkbcommon-x11.so", "libxkbcommon-x11.so.0"] {
+        std::fs::write(home.path().join(library), "").unwrap();
+    }
+    let mut desktop = Desktop::start_with("view cornell", |command| command.env("LD_LIBRARY_PATH", home.path()));
+    let (status, log) = (desktop.wait_for_exit(), desktop.log());
+    assert!(status.code() == Some(1) && log.lines().count() == 1 && log.contains("libxkbcommon-x11"), "{log}");
 }
