@@ -63,6 +63,11 @@ pub fn create_folder(folder: &Path) -> Result<()> {
     std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))
 }
 
+/// Whether it is a folder, or is written as one.
+pub fn names_folder(path: &Path) -> bool {
+    path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator)
+}
+
 pub fn is_stream(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
@@ -71,16 +76,16 @@ pub fn is_stream(path: &Path) -> bool {
 ///
 /// A kill leaves it there, and it may be a long video, so its name is in plain sight and says what it is.
 fn draft_for(path: &Path) -> Result<(NamedTempFile, PathBuf)> {
+    ensure!(!names_folder(path), "it is a folder");
     let (target, permissions) = match path.metadata() {
         Err(error) if error.kind() == ErrorKind::NotFound => (path.to_owned(), None),
         found => {
             let found = found?;
-            ensure!(found.is_file(), "it is {}", if found.is_dir() { "a folder" } else { "not an ordinary file" });
+            ensure!(found.is_file(), "it is not an ordinary file");
             ensure!(!found.permissions().readonly(), "it is read-only");
             (path.canonicalize()?, Some(found.permissions()))
         }
     };
-    ensure!(!path.to_string_lossy().ends_with(std::path::is_separator), "it names a folder");
     let suffix = Path::new("-unfinished").with_extension(path.extension().unwrap_or_default());
     let folder = target.parent().unwrap_or(&target);
     // Opened by hand, since a temporary file's own permissions would hide the result from other users.

@@ -15,7 +15,7 @@ use crate::app::picture;
 use crate::arena::sim::TICKS_PER_SECOND;
 use crate::cli::lighting::Lighting;
 use crate::cli::progress::Progress;
-use crate::files::{check_writable, replace};
+use crate::files::{check_writable, names_folder, replace};
 
 /// Most players need even sides, and colours that are converted and tagged alike.
 const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p";
@@ -25,7 +25,7 @@ const FILTERS: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt70
 pub struct Render {
     #[command(flatten)]
     source: Source,
-    /// A video, which takes ffmpeg; or, with no extension, a folder for PNGs
+    /// A video, which takes ffmpeg; or, with no extension or a final slash, a folder for PNGs
     #[arg(long, value_name = "FILE.mp4|DIR")]
     out: PathBuf,
     /// The ticks to show. 0:600:2 shows ten seconds at 30 frames a second [default: all]
@@ -43,7 +43,7 @@ impl Render {
         let ticks = self.ticks.unwrap_or(Span::whole(&playback.replay)).ticks(&playback.replay)?;
         self.filming.drawing.run(self.lighting.applied_to(Filming::settings()), |options| {
             let mut film = self.filming.start(playback, options)?;
-            if out.extension().is_some() && !out.is_dir() {
+            if out.extension().is_some() && !names_folder(out) {
                 check_writable(out)?;
                 let made = replace(out, |draft| encode(&mut film, &ticks, draft.path()));
                 return made.with_context(|| format!("cannot make {}", out.display()));

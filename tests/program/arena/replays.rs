@@ -73,8 +73,8 @@ fn a_replay_becomes_a_video_pictures_and_statistics() {
     let probe = "-v error -show_entries stream=width,r_frame_rate,nb_frames -of csv=p=0".split(' ');
     assert_eq!(succeed(Command::new("ffprobe").args(probe).arg(home.join("a video; $HOME.mp4"))).trim(), "96,30/1,6");
 
-    succeed(&mut alizarin(home, &format!("replay render {small} --out frames")));
-    assert_eq!(fs::read_dir(home.join("frames")).unwrap().count(), 6);
+    succeed(&mut alizarin(home, &format!("replay render {small} --out take.2/")));
+    assert_eq!(fs::read_dir(home.join("take.2")).unwrap().count(), 6);
 
     succeed(&mut alizarin(home, &format!("replay benchmark {small} --stats stats.json")));
     let stats = read_json(&home.join("stats.json"));
