@@ -162,7 +162,7 @@ impl Shell {
     /// Tells of a failure that the game can go on after.
     pub fn report<T>(&mut self, headline: &str, outcome: anyhow::Result<T>) -> Option<T> {
         let tell = |error| {
-            log::warn!("{error:#}");
+            log::warn!("{headline}: {error:#}");
             self.announce(headline);
         };
         outcome.map_err(tell).ok()
