@@ -65,7 +65,7 @@ pub struct Extensions {
     #[serde(rename = "KHR_materials_transmission")]
     pub transmission: Transmission,
     #[serde(rename = "KHR_materials_unlit")]
-    pub unlit: Option<Box<serde_json::Value>>,
+    pub unlit: Option<Unlit>,
     #[serde(rename = "KHR_materials_volume")]
     pub volume: Volume,
 }
@@ -150,6 +150,9 @@ pub struct Transmission {
     pub transmission_factor: f32,
     pub transmission_texture: Slot,
 }
+
+#[derive(Deserialize, Serialize)]
+pub struct Unlit {}
 
 #[derive(Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
