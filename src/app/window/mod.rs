@@ -12,6 +12,7 @@ use std::time::Instant;
 use alizarin::glam::UVec2;
 use alizarin::{Options, Renderer, Ui};
 use anyhow::{Context, Result, ensure};
+use egui::{Event, Key};
 use winit::application::ApplicationHandler;
 use winit::dpi::{LogicalSize, PhysicalSize, Size};
 use winit::event::WindowEvent;
@@ -156,10 +157,10 @@ impl Open {
         renderer.resize(pixels(window))?;
         let seconds = std::mem::replace(last_frame, Instant::now()).elapsed().as_secs_f32();
         let step = interface.lay_out(window, |ui| {
-            if ui.input(|input| input.key_pressed(egui::Key::F11)) {
+            if was_struck(ui, Key::F11) {
                 window.set_fullscreen(window.fullscreen().xor(Some(Fullscreen::Borderless(None))));
             }
-            if ui.input(|input| input.key_pressed(egui::Key::F3)) {
+            if was_struck(ui, Key::F3) {
                 *timings = timings.take().xor(Some(Timings::default()));
             }
             if let Some(timings) = timings {
@@ -174,6 +175,13 @@ impl Open {
         }
         Ok(step)
     }
+}
+
+/// Unlike egui's `key_pressed`, it leaves out the repeats of a key that is held.
+fn was_struck(ui: &egui::Ui, wanted: Key) -> bool {
+    let is_stroke =
+        |event: &Event| matches!(*event, Event::Key { key, pressed: true, repeat: false, .. } if key == wanted);
+    ui.input(|input| input.events.iter().any(is_stroke))
 }
 
 fn pixels(window: &Window) -> UVec2 {
