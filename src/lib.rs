@@ -45,7 +45,7 @@ mod renderer;
 
 pub use display::{Hdr, Signal, ToneMap, Ui, UiMesh, UiVertex};
 pub use error::Error;
-pub use gpu::{DeviceInfo, DeviceKind, Encoding, ExternalDevice, ExternalImage, Validation, Window};
+pub use gpu::{DeviceInfo, DeviceKind, Encoding, ExternalDevice, ExternalImage, Made, Validation, Window};
 pub use lighting::DebugView;
 pub use profile::PassTiming;
 pub use renderer::{Mode, Options, Preset, Renderer, Settings, Status, TracerKind, Warning, WarningCode, devices};

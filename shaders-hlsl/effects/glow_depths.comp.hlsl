@@ -4,7 +4,7 @@
 #include "effects/glow_sights.hlsli"
 #include "lighting/neighbours.hlsli"
 
-// One over the depth, so that the sky is next to nothing. Where no glow has been, it is 0 or out of date.
+// One over the depth, so that the sky is next to nothing. It is 0 in a tile with no glow.
 IMAGE(r32f, float) nearness;
 IMAGE(r32f, float) previous_nearness;
 
@@ -22,7 +22,10 @@ float read_history(float2 position) {
 [numthreads(8, 8, 1)]
 void main(uint2 pixel : SV_DispatchThreadID) {
     if (any(pixel >= constants.extent)) return;
-    if (first_glow(pixel) == NO_INDEX) return;
+    [branch] if (first_glow(pixel) == NO_INDEX) {
+        nearness[pixel] = 0.0;
+        return;
+    }
     Pixel own = world_pixel(float2(pixel) + 0.5);
     float nearest = own.first_depth, furthest = own.first_depth;
     float2 motion = own.motion;

@@ -21,5 +21,7 @@ float4 mirror(Pixel data) {
 
 void run(uint2 block) {
     if (any(2 * block >= constants.extent)) return;
-    if (first_glow(2 * block) < constants.mirrored_count) mirrors[block] = mirror(world_pixel(float2(2 * block + 1)));
+    float4 found = 0.0;
+    [branch] if (first_glow(2 * block) < constants.mirrored_count) found = mirror(world_pixel(float2(2 * block + 1)));
+    mirrors[block] = found;
 }

@@ -23,7 +23,8 @@ uint2 quarter_of(uint2 block, uint corner) { return 2 * block + uint2(corner & 1
 
 // Which instance a pixel shows, counting from 1. It is 0 unless light can pass through that.
 uint translucent_instance(uint2 pixel) {
-    uint instance = all(pixel < frame.view.extent) ? visibility[pixel].x : 0;
+    // A replaced pixel's triangle has been overwritten.
+    uint instance = all(pixel < frame.view.extent) && !load_pixel(pixel).is_replaced() ? visibility[pixel].x : 0;
     [branch] if (instance == 0) return 0;
     uint material = instances[instance - 1].material;
     return materials[material].flesh_depth > 0.0 && materials[material].flesh_heat == 0.0 ? instance : 0;

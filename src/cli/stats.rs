@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use alizarin::scene::Scene;
-use alizarin::{Renderer, TracerKind};
+use alizarin::{Made, Renderer, TracerKind};
 use anyhow::Result;
 use serde::Serialize;
 
@@ -26,6 +26,8 @@ pub struct Stopwatch {
     counted: Vec<bool>,
     /// For each finished frame, the cost of all its passes of each name.
     passes: Vec<BTreeMap<&'static str, PassCost>>,
+    /// What the renderer had made by the end of each frame.
+    made: Vec<Made>,
 }
 
 #[derive(Serialize)]
@@ -41,6 +43,9 @@ pub struct Stats {
     /// Medians.
     pub passes: BTreeMap<&'static str, PassCost>,
     pub gpu_memory_mib: f64,
+    /// In the frames that count.
+    pub late_allocations: u64,
+    pub late_pipelines: u64,
     pub warnings: Vec<String>,
 }
 
@@ -48,6 +53,7 @@ pub struct Stats {
 pub struct Spread {
     pub median: f64,
     pub p95: f64,
+    pub worst: f64,
 }
 
 #[derive(Clone, Copy, Default, Serialize)]
@@ -58,13 +64,14 @@ pub struct PassCost {
 
 impl Stopwatch {
     pub fn start() -> Self {
-        Self { laps: vec![Instant::now()], counted: Vec::new(), passes: Vec::new() }
+        Self { laps: vec![Instant::now()], counted: Vec::new(), passes: Vec::new(), made: Vec::new() }
     }
 
     /// Also ends puffin's frame.
     pub fn frame_rendered(&mut self, renderer: &Renderer) {
         puffin::GlobalProfiler::lock().new_frame();
         self.counted.push(self.counted.len() >= WARM_UP);
+        self.made.push(renderer.status().made);
         // Rendering a frame waits only for the one before it.
         if self.counted.len() > 1 {
             self.frame_finished(renderer);
@@ -98,6 +105,10 @@ impl Stopwatch {
             (name, PassCost { gpu_ms: Spread::of(gpu).median, cpu_ms: Spread::of(cpu).median })
         };
         let names: std::collections::BTreeSet<_> = frames.iter().flat_map(|frame| frame.keys()).copied().collect();
+        let late = |count: fn(&Made) -> u64| {
+            let steps = self.made.windows(2).zip(&self.counted[1..]).filter(|(_, counted)| **counted);
+            steps.map(|(made, _)| count(&made[1]) - count(&made[0])).sum()
+        };
         Ok(Stats {
             device: renderer.status().device.name.clone(),
             tracer: renderer.status().tracer,
@@ -109,6 +120,8 @@ impl Stopwatch {
             frame_ms: Spread::of(only_counted(&frame_ms, &self.counted).into_iter().copied()),
             passes: names.into_iter().map(median).collect(),
             gpu_memory_mib: renderer.gpu_memory() as f64 / f64::from(1 << 20),
+            late_allocations: late(|made| made.allocations),
+            late_pipelines: late(|made| made.pipelines),
             warnings: warnings.to_vec(),
         })
     }
@@ -129,6 +142,7 @@ impl Spread {
         Self {
             median: values[(count - 1) / 2].midpoint(values[count / 2]),
             p95: values[(count * 95).div_ceil(100) - 1],
+            worst: values[count - 1],
         }
     }
 }
@@ -148,7 +162,7 @@ mod tests {
         let frames = Vec::from_iter((1..=48).rev().map(f64::from));
         let counted = Vec::from_iter((0..48).map(|frame| frame >= WARM_UP));
         let spread = |frames: &[f64]| Spread::of(only_counted(frames, &counted).into_iter().copied());
-        assert_eq!((spread(&frames).median, spread(&frames).p95), (20.5, 38.0));
+        assert_eq!((spread(&frames).median, spread(&frames).p95, spread(&frames).worst), (20.5, 38.0, 40.0));
         assert_eq!((spread(&frames[..7]).median, spread(&frames[..7]).p95), (45.0, 48.0));
     }
 }

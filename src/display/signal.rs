@@ -102,7 +102,7 @@ impl Signal {
     pub(super) fn picture(&self, graph: &mut Graph, extent: UVec2) -> Result<Arc<Image>> {
         let (name, format) =
             if self.is_hdr() { ("HDR picture", Format::Rgba16Float) } else { ("picture", Format::Rgba8) };
-        graph.image(name, format, Size::fixed(extent))
+        graph.filled_image(name, format, Size::fixed(extent))
     }
 
     /// An HDR picture of patches to set white and peak by.
@@ -120,7 +120,7 @@ impl Signal {
     /// Turns an HDR picture into what the swapchain takes.
     pub(crate) fn encode(&self, graph: &mut Graph, picture: &Image) -> Result<Arc<Image>> {
         let extent = picture.extent();
-        let signal = graph.image("signal", Format::Rgba16Float, Size::fixed(extent))?;
+        let signal = graph.filled_image("signal", Format::Rgba16Float, Size::fixed(extent))?;
         graph
             .pass("encode", &shaders::ENCODE)
             .features(if self.encoding == Encoding::Hdr10 { DISPLAY_HDR10 } else { 0 })

@@ -114,32 +114,46 @@ impl Glows {
         Ok(())
     }
 
-    /// Returns a copy of the world with the glows in it. The original is the anti-aliasing's history, so the copy
-    /// takes the place of the last frame's, which is spent.
-    pub fn add(&self, graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer, world: History) -> Result<Arc<Image>> {
-        let Some((constants, sights)) = self.constants else { return Ok(world.current) };
+    pub fn sight(&self, graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer) -> Result<Option<SightedGlows<'_>>> {
+        let Some((constants, sights)) = self.constants else { return Ok(None) };
         let picture = Size::fixed(constants.extent);
-        let nearness = graph.history("glows' depths", Format::R32Float, picture)?;
+        let nearness = graph.filled_history("glows' depths", Format::R32Float, picture)?;
         let blocks = if self.has_mirror { picture.divided(2) } else { Size::fixed(UVec2::ONE) };
-        let mirrors = graph.image("glows' mirrors", Format::Rgba16Float, blocks)?;
+        let mirrors = graph.filled_image("glows' mirrors", Format::Rgba16Float, blocks)?;
         let pass = graph.pass("glow-depths", &shaders::GLOW_DEPTHS).with(stage).with(gbuffer).with(&self.tiles);
         pass.history("nearness", "previous_nearness", &nearness).constants(sights).dispatch(picture.extent)?;
         if self.has_mirror {
             let pass = graph.pass("glow-mirrors", &shaders::GLOW_MIRRORS).with(stage).with(gbuffer).with(&self.tiles);
             pass.write("mirrors", &mirrors).constants(sights).dispatch(blocks.extent)?;
         }
+        Ok(Some(SightedGlows { glows: self, constants, nearness: nearness.current, mirrors }))
+    }
+}
+
+/// A frame's glows, with all that they need of its G-buffer.
+pub struct SightedGlows<'a> {
+    glows: &'a Glows,
+    constants: GlowConstants,
+    nearness: Arc<Image>,
+    mirrors: Arc<Image>,
+}
+
+impl SightedGlows<'_> {
+    /// Returns a copy of the world with the glows in it. The original is the anti-aliasing's history, so the copy
+    /// takes the place of the last frame's, which is spent.
+    pub fn add(self, graph: &mut Graph, stage: &Stage, world: History) -> Result<Arc<Image>> {
         graph
             .pass("glows", &shaders::GLOWS)
             .features(0)
             .with(stage)
-            .with(&self.tiles)
-            .read("glows", &self.glows)
+            .with(&self.glows.tiles)
+            .read("glows", &self.glows.glows)
             .read("world", &world.current)
-            .read("nearness", &nearness.current)
-            .read("mirrors", &mirrors)
+            .read("nearness", &self.nearness)
+            .read("mirrors", &self.mirrors)
             .write("glowing_world", &world.previous)
-            .constants(constants)
-            .dispatch(constants.extent)?;
+            .constants(self.constants)
+            .dispatch(self.constants.extent)?;
         Ok(world.previous)
     }
 }

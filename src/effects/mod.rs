@@ -14,14 +14,12 @@ mod tests;
 mod tiles;
 mod views;
 
-use std::sync::Arc;
-
 use glam::{UVec2, Vec2};
 
 use crate::error::Result;
 use crate::gpu::shared::*;
 use crate::gpu::{Buffer, Commands, Format, Image, shaders};
-use crate::graph::{Bundle, Graph, History, Pass};
+use crate::graph::{Bundle, Graph, Pass};
 use crate::lighting::{DebugView, GBuffer, Signals, Stage};
 use crate::scene::effects::Effects;
 
@@ -101,18 +99,18 @@ impl ResidentEffects {
         Ok(())
     }
 
-    /// Returns the anti-aliased world with the glows and pressure fronts, which are too crisp and fast for a history.
-    pub fn add_glows(
+    /// Finds what hides and what mirrors the glows and pressure fronts, if any are to be shown. They are too crisp and
+    /// fast for a history, so they are added after anti-aliasing.
+    pub fn sight_glows(
         &self,
         graph: &mut Graph,
         stage: &Stage,
         gbuffer: &GBuffer,
-        world: History,
         debug_view: DebugView,
-    ) -> Result<Arc<Image>> {
+    ) -> Result<Option<glows::SightedGlows<'_>>> {
         match views::number(debug_view) {
-            Some(SHOWS_PICTURE | SHOWS_NO_DIRECT) => self.glows.add(graph, stage, gbuffer, world),
-            _ => Ok(world.current),
+            Some(SHOWS_PICTURE | SHOWS_NO_DIRECT) => self.glows.sight(graph, stage, gbuffer),
+            _ => Ok(None),
         }
     }
 }

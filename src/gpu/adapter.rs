@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use ash::{khr, vk};
 
 use super::instance::INSTALL_ADVICE;
-use super::{Instance, Making, Surface};
+use super::{Instance, Making, Surface, loader};
 use crate::error::{Error, Result};
 
 pub(super) const RAY_TRACING_EXTENSIONS: [&CStr; 3] =
@@ -166,6 +166,7 @@ impl Adapter {
 
 impl Instance {
     fn adapters(&self, surface: Option<&Surface>) -> Result<Vec<Adapter>> {
+        let _turn = loader::take_turn();
         // SAFETY: the instance is alive. A loader whose drivers find no hardware fails here, which means no device.
         let devices = unsafe { self.raw.enumerate_physical_devices() }.unwrap_or_default();
         let inspect = |(index, raw)| {

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use ash::vk::{self, BufferUsageFlags as Usage};
 use gpu_allocator::MemoryLocation;
-use gpu_allocator::vulkan::Allocation;
 
-use super::{Gpu, Making, Tracker};
+use super::{Block, Gpu, Making, Needs, Tracker};
 use crate::error::Result;
 
 /// Enough for every use of an address on every device: scratch space, shader tables and uniforms.
@@ -27,13 +26,25 @@ pub struct Buffer {
     gpu: Arc<Gpu>,
     pub(super) raw: vk::Buffer,
     pub(super) tracker: Tracker,
-    allocation: Option<Allocation>,
+    block: Option<Arc<Block>>,
     address: u64,
     size: u64,
 }
 
 impl Buffer {
     pub fn new(gpu: &Arc<Gpu>, name: &str, size: u64, memory: Memory) -> Result<Self> {
+        let location = match memory {
+            Memory::Device => MemoryLocation::GpuOnly,
+            Memory::Upload => MemoryLocation::CpuToGpu,
+            Memory::Host => MemoryLocation::GpuToCpu,
+        };
+        let buffer = Self::unplaced(gpu, name, size)?;
+        let block = Block::allocate(gpu, name, buffer.needs(), location, true)?;
+        buffer.place(block, 0)
+    }
+
+    /// One with no memory yet, which no command may use.
+    pub fn unplaced(gpu: &Arc<Gpu>, name: &str, size: u64) -> Result<Self> {
         let size = size.max(4).next_multiple_of(4);
         let mut usage = Usage::TRANSFER_SRC
             | Usage::TRANSFER_DST
@@ -47,26 +58,38 @@ impl Buffer {
                 | Usage::ACCELERATION_STRUCTURE_STORAGE_KHR
                 | Usage::SHADER_BINDING_TABLE_KHR;
         }
-        let location = match memory {
-            Memory::Device => MemoryLocation::GpuOnly,
-            Memory::Upload => MemoryLocation::CpuToGpu,
-            Memory::Host => MemoryLocation::GpuToCpu,
+        let info = vk::BufferCreateInfo::default().size(size).usage(usage);
+        // SAFETY: the description is complete.
+        let raw = unsafe { gpu.device.create_buffer(&info, None) }.making(name)?;
+        gpu.name(raw, name);
+        Ok(Self { gpu: gpu.clone(), raw, tracker: Tracker::default(), block: None, address: 0, size })
+    }
+
+    pub fn needs(&self) -> Needs {
+        // SAFETY: the buffer is alive.
+        let needs = Needs::new(unsafe { self.gpu.device.get_buffer_memory_requirements(self.raw) });
+        Needs { alignment: needs.alignment.max(ALIGNMENT), ..needs }
+    }
+
+    /// Gives an unplaced buffer its memory.
+    pub fn place(mut self, block: Arc<Block>, offset: u64) -> Result<Self> {
+        let (memory, offset) = block.place(offset, self.needs());
+        assert!(self.block.replace(block).is_none(), "a buffer is placed once");
+        let (device, info) = (&self.gpu.device, vk::BufferDeviceAddressInfo::default().buffer(self.raw));
+        // SAFETY: the place meets the buffer's needs, and is bound before its address is asked for.
+        self.address = unsafe {
+            device.bind_buffer_memory(self.raw, memory, offset).making("a buffer")?;
+            device.get_buffer_device_address(&info)
         };
-        let device = &gpu.device;
-        // SAFETY: the memory is allocated to the buffer's own requirements, and bound once.
-        unsafe {
-            let raw =
-                device.create_buffer(&vk::BufferCreateInfo::default().size(size).usage(usage), None).making(name)?;
-            let mut buffer =
-                Self { gpu: gpu.clone(), raw, tracker: Tracker::default(), allocation: None, address: 0, size };
-            let mut requirements = device.get_buffer_memory_requirements(raw);
-            requirements.alignment = requirements.alignment.max(ALIGNMENT);
-            let allocation = buffer.allocation.insert(gpu.allocate(name, requirements, location, true)?);
-            device.bind_buffer_memory(raw, allocation.memory(), allocation.offset()).making(name)?;
-            buffer.address = device.get_buffer_device_address(&vk::BufferDeviceAddressInfo::default().buffer(raw));
-            gpu.name(raw, name);
-            Ok(buffer)
-        }
+        Ok(self)
+    }
+
+    pub(super) fn is_placed(&self) -> bool {
+        self.block.is_some()
+    }
+
+    pub fn tracker(&self) -> &Tracker {
+        &self.tracker
     }
 
     /// A device buffer for `count` values.
@@ -84,17 +107,15 @@ impl Buffer {
 
     /// The bytes of an upload or host buffer.
     pub(super) fn mapped(&mut self) -> &mut [u8] {
-        self.allocation.as_mut().and_then(Allocation::mapped_slice_mut).expect("only host-visible buffers are mapped")
+        let block = self.block.as_mut().and_then(Arc::get_mut);
+        block.and_then(Block::mapped).expect("only host-visible buffers are mapped")
     }
 }
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        let (raw, allocation) = (self.raw, self.allocation.take());
-        self.gpu.retire(move |gpu| {
-            // SAFETY: retired, so no longer in use.
-            unsafe { gpu.device.destroy_buffer(raw, None) };
-            allocation.into_iter().for_each(|allocation| gpu.free(allocation));
-        });
+        let raw = self.raw;
+        // SAFETY: retired, so no longer in use. Its block is retired after it.
+        self.gpu.retire(move |gpu| unsafe { gpu.device.destroy_buffer(raw, None) });
     }
 }

@@ -105,16 +105,23 @@ impl Commands {
     }
 
     pub fn use_buffer(&mut self, buffer: &Buffer, access: Access) {
+        assert!(buffer.is_placed(), "a buffer must have memory to be used");
         self.barriers.add(&buffer.tracker, access, None);
     }
 
     pub fn use_image(&mut self, image: &Image, access: Access) {
+        assert!(image.is_placed(), "an image must have memory to be used");
         self.barriers.add(&image.tracker, access, Some((image.raw, image.range())));
     }
 
     /// Declares a use of the memory that a tracker stands for.
     pub fn use_memory(&mut self, tracker: &Tracker, access: Access) {
         self.barriers.add(tracker, access, None);
+    }
+
+    /// Declares that others have used the memory of a tracker's resource, whose contents are lost.
+    pub fn take_over(&mut self, tracker: &Tracker) {
+        self.barriers.take_over(tracker);
     }
 
     /// Records the barriers for the uses declared so far, and returns the buffer for the command that needs them.

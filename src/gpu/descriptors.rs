@@ -18,8 +18,24 @@ pub enum Resource<'a> {
     Structure(&'a AccelerationStructure),
 }
 
+impl Resource<'_> {
+    fn is(&self, other: &Self) -> bool {
+        match (*self, *other) {
+            (Self::Buffer(one), Self::Buffer(other)) => std::ptr::eq(one, other),
+            (Self::Image(one), Self::Image(other)) => std::ptr::eq(one, other),
+            _ => false,
+        }
+    }
+}
+
 impl<'a> From<&'a Buffer> for Resource<'a> {
     fn from(buffer: &'a Buffer) -> Self {
+        Self::Buffer(buffer)
+    }
+}
+
+impl<'a> From<&'a Arc<Buffer>> for Resource<'a> {
+    fn from(buffer: &'a Arc<Buffer>) -> Self {
         Self::Buffer(buffer)
     }
 }
@@ -131,8 +147,11 @@ impl Commands {
         self.check_ranges(pipeline, resources)?;
         assert!(constants.len() <= PUSH_CONSTANT_BYTES as usize, "push constants must fit every device");
         let set = self.slots[0].descriptors.allocate(pipeline.set_layout).making("a descriptor set")?;
-        for (binding, resource) in pipeline.interface.bindings.iter().zip(resources) {
-            let access = Access::shader(pipeline.kind, binding.is_written);
+        let bound = pipeline.interface.bindings.iter().zip(resources);
+        // One that is bound twice is written if either binding writes it.
+        let written = Vec::from_iter(bound.clone().filter(|(binding, _)| binding.is_written));
+        for (binding, resource) in bound {
+            let access = Access::shader(pipeline.kind, written.iter().any(|(_, other)| other.is(resource)));
             let write = vk::WriteDescriptorSet::default()
                 .dst_set(set)
                 .dst_binding(binding.index)

@@ -13,8 +13,11 @@ use gpu_allocator::{AllocationError, AllocationSizes, MemoryLocation};
 
 use super::adapter::{Adapter, Features, RAY_TRACING_EXTENSIONS};
 use super::bindless::Bindless;
-use super::{DeviceInfo, Instance, Making, Surface};
+use super::{DeviceInfo, Instance, Making, Surface, loader};
 use crate::error::{Error, Result};
+
+/// Smaller resources share allocations of this size, so little is reserved that is not used.
+const BLOCK_BYTES: u64 = 8 << 20;
 
 #[derive(Default)]
 pub struct GpuRequest<'a> {
@@ -22,6 +25,16 @@ pub struct GpuRequest<'a> {
     pub name: Option<&'a str>,
     pub allow_ray_tracing: bool,
     pub surface: Option<&'a Surface>,
+}
+
+/// Counts of what a renderer has made on its device. Once a scene is warm, a frame adds to neither.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Made {
+    /// Allocations of GPU memory.
+    pub allocations: u64,
+    /// Pipelines, each of which the driver compiled or took from its cache.
+    pub pipelines: u64,
 }
 
 pub(super) struct RayTracing {
@@ -46,6 +59,7 @@ pub struct Gpu {
     /// What to destroy, each after the submission that may still use it.
     retired: Mutex<VecDeque<(u64, Destructor)>>,
     allocator: ManuallyDrop<Mutex<Allocator>>,
+    pub(super) made: Mutex<Made>,
     pub(super) instance: Arc<Instance>,
 }
 
@@ -76,7 +90,7 @@ impl Gpu {
             physical_device: adapter.raw,
             debug_settings: Default::default(),
             buffer_device_address: true,
-            allocation_sizes: AllocationSizes::new(32 << 20, 16 << 20).with_max_device_memblock_size(128 << 20),
+            allocation_sizes: AllocationSizes::new(BLOCK_BYTES, BLOCK_BYTES),
         });
         let mut gpu = Self {
             allocator: ManuallyDrop::new(Mutex::new(
@@ -90,6 +104,7 @@ impl Gpu {
             timeline: vk::Semaphore::null(),
             submitted: AtomicU64::new(0),
             retired: Mutex::default(),
+            made: Mutex::default(),
             device,
             adapter,
             instance,
@@ -129,6 +144,11 @@ impl Gpu {
         self.adapter.properties.limits.max_image_dimension3_d
     }
 
+    /// How many allocations and pipelines have been made, each of which may stall a frame.
+    pub fn made(&self) -> Made {
+        *lock(&self.made)
+    }
+
     pub fn allocated_bytes(&self) -> u64 {
         lock(&self.allocator).generate_report().total_allocated_bytes
     }
@@ -140,6 +160,7 @@ impl Gpu {
         location: MemoryLocation,
         linear: bool,
     ) -> Result<Allocation> {
+        lock(&self.made).allocations += 1;
         let allocation_scheme = AllocationScheme::GpuAllocatorManaged;
         let request = AllocationCreateDesc { name, requirements, location, linear, allocation_scheme };
         lock(&self.allocator).allocate(&request).map_err(|cause| allocation_error(name, cause))
@@ -155,6 +176,7 @@ impl Gpu {
     pub(super) fn name(&self, object: impl vk::Handle, name: &str) {
         if let (Some(debug_utils), Ok(name)) = (&self.debug_utils, CString::new(name)) {
             let info = vk::DebugUtilsObjectNameInfoEXT::default().object_handle(object).object_name(&name);
+            let _turn = loader::take_turn();
             // SAFETY: the caller has just made the object, so no other thread has it. A nameless object still works.
             let _ = unsafe { debug_utils.set_debug_utils_object_name(&info) };
         }
@@ -243,6 +265,7 @@ impl Drop for Gpu {
             self.device.destroy_semaphore(self.timeline, None);
             ManuallyDrop::drop(&mut self.allocator);
             if !self.instance.is_borrowed {
+                let _turn = loader::take_turn();
                 self.device.destroy_device(None);
             }
         }
@@ -290,6 +313,7 @@ fn create_device(instance: &Instance, adapter: &Adapter, traces: bool, presents:
     if traces {
         info = info.push_next(&mut structures).push_next(&mut pipelines);
     }
+    let _turn = loader::take_turn();
     // SAFETY: the adapter offers every extension and feature asked for.
     unsafe { instance.raw.create_device(adapter.raw, &info, None) }.making("the device")
 }

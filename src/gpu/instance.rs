@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ash::{ext, khr, vk};
 use raw_window_handle::RawDisplayHandle;
 
-use super::Making;
+use super::{Making, loader};
 use crate::error::{Error, Result};
 
 const VALIDATION_LAYER: &CStr = c"VK_LAYER_KHRONOS_validation";
@@ -37,9 +37,7 @@ pub struct Instance {
 
 impl Instance {
     pub fn new(display: Option<RawDisplayHandle>, validation: Option<&Validation>) -> Result<Arc<Self>> {
-        // SAFETY: the Vulkan loader's initialisers have no preconditions.
-        let entry = unsafe { ash::Entry::load() }
-            .map_err(|cause| Error::NoDevice(format!("no Vulkan loader was found ({cause}); {INSTALL_ADVICE}")))?;
+        let (entry, turn) = (loader::entry()?.clone(), loader::take_turn());
         // SAFETY: no argument to get wrong.
         let offered = unsafe { entry.enumerate_instance_extension_properties(None) }.making("the instance")?;
         let offers = |name: &CStr| offered.iter().any(|extension| extension.extension_name_as_c_str() == Ok(name));
@@ -83,6 +81,7 @@ impl Instance {
             })
         })?;
 
+        drop(turn);
         let mut instance = Self { entry, raw, has_debug_utils, is_borrowed: false, messenger: None };
         if let Some(validation) = validation {
             // SAFETY: the callback's pointer is into an `Arc`, of which the instance keeps a clone.
@@ -104,12 +103,14 @@ impl Instance {
 
 impl Drop for Instance {
     fn drop(&mut self) {
+        let _turn = loader::take_turn();
         // SAFETY: devices and surfaces hold the instance alive, so none is left.
         unsafe {
             if let Some((messenger, _)) = self.messenger {
                 self.debug_utils().destroy_debug_utils_messenger(messenger, None);
             }
             if !self.is_borrowed {
+                loader::keep_drivers_loaded(&self.entry);
                 self.raw.destroy_instance(None);
             }
         }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use ash::vk::{self, ShaderStageFlags as Stage};
 
 use super::buffer::ALIGNMENT;
+use super::device::lock;
 use super::reflect::Interface;
 use super::{Buffer, Format, Gpu, Making, Memory};
 use crate::error::{Error, Result};
@@ -131,6 +132,7 @@ impl Pipeline {
             pipeline.create_shader_table(name)?;
         }
         gpu.name(pipeline.raw, name);
+        lock(&gpu.made).pipelines += 1;
         Ok(pipeline)
     }
 

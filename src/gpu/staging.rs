@@ -7,7 +7,7 @@ use ash::vk;
 use super::{Buffer, Gpu, Memory};
 use crate::error::Result;
 
-const LEAST_BLOCK: u64 = 4 << 20;
+const LEAST_BLOCK: u64 = 1 << 20;
 /// Only an upload that is larger by itself gets more.
 const MOST_BLOCK: u64 = 32 << 20;
 

@@ -99,6 +99,12 @@ struct History {
     layout: ImageLayout,
 }
 
+impl History {
+    fn unknown() -> Self {
+        Self { written: (Stages::ALL_COMMANDS, Accesses::MEMORY_WRITE), ..Self::default() }
+    }
+}
+
 /// Remembers the uses of a resource, across frames too. One may stand for a group that shaders reach by address.
 #[derive(Default)]
 pub struct Tracker(Mutex<History>);
@@ -119,7 +125,7 @@ impl Tracker {
 
     /// An image that any earlier work on the queue may have used.
     pub(super) fn external() -> Self {
-        Self(Mutex::new(History { written: (Stages::ALL_COMMANDS, Accesses::MEMORY_WRITE), ..History::default() }))
+        Self(Mutex::new(History::unknown()))
     }
 
     fn record(&self, next: Access, has_layout: bool) -> Option<Hazard> {
@@ -145,9 +151,17 @@ impl Tracker {
 pub(super) struct Barriers {
     memory: Vec<vk::MemoryBarrier2<'static>>,
     images: Vec<vk::ImageMemoryBarrier2<'static>>,
+    /// Whether memory has passed from one resource to another.
+    follows_handover: bool,
 }
 
 impl Barriers {
+    /// The resource's next use waits for all earlier work, and starts from an undefined layout.
+    pub fn take_over(&mut self, tracker: &Tracker) {
+        self.follows_handover = true;
+        *lock(&tracker.0) = History::unknown();
+    }
+
     pub fn add(&mut self, tracker: &Tracker, next: Access, image: Option<(vk::Image, vk::ImageSubresourceRange)>) {
         let Some(hazard) = tracker.record(next, image.is_some()) else { return };
         let memory = vk::MemoryBarrier2::default()
@@ -169,10 +183,19 @@ impl Barriers {
     }
 
     pub fn flush(&mut self, device: &ash::Device, buffer: vk::CommandBuffer) {
+        // SAFETY: the buffer is recording, outside any rendering.
+        let record = |info: vk::DependencyInfo| unsafe { device.cmd_pipeline_barrier2(buffer, &info) };
+        if std::mem::take(&mut self.follows_handover) {
+            // An image's own barrier does not cover writes through other resources, and one call's barriers are in no
+            // order. So those writes land first, by a call of their own, and cannot spoil the change of layout.
+            let all_writes = vk::MemoryBarrier2::default()
+                .src_stage_mask(Stages::ALL_COMMANDS)
+                .src_access_mask(Accesses::MEMORY_WRITE)
+                .dst_stage_mask(Stages::ALL_COMMANDS);
+            record(vk::DependencyInfo::default().memory_barriers(&[all_writes]));
+        }
         if !self.memory.is_empty() || !self.images.is_empty() {
-            let info = vk::DependencyInfo::default().memory_barriers(&self.memory).image_memory_barriers(&self.images);
-            // SAFETY: the buffer is recording, outside any rendering.
-            unsafe { device.cmd_pipeline_barrier2(buffer, &info) };
+            record(vk::DependencyInfo::default().memory_barriers(&self.memory).image_memory_barriers(&self.images));
             self.memory.clear();
             self.images.clear();
         }
@@ -194,6 +217,15 @@ mod tests {
         assert_eq!(waits_for(Access::INDICES), Some(Stages::ALL_TRANSFER));
         assert_eq!(waits_for(write), Some(Stages::ALL_TRANSFER | Stages::COMPUTE_SHADER | Stages::INDEX_INPUT));
         assert_eq!(waits_for(write), Some(Stages::COMPUTE_SHADER));
+    }
+
+    #[test]
+    fn memory_that_is_taken_over_waits_for_everything_and_has_no_layout() {
+        let tracker = Tracker::default();
+        tracker.record(Access::COPY_FROM, true);
+        Barriers::default().take_over(&tracker);
+        let Hazard { stages, old_layout, .. } = tracker.record(Access::COPY_FROM, true).unwrap();
+        assert_eq!((stages, old_layout), (Stages::ALL_COMMANDS, ImageLayout::UNDEFINED));
     }
 
     #[test]

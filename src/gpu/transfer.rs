@@ -69,6 +69,9 @@ impl Commands {
 
     /// Sets a colour image to zero.
     pub fn clear_image(&mut self, image: &Image) {
+        if !image.is_placed() {
+            return;
+        }
         self.use_image(image, Access::COPY_TO);
         let commands = self.flush_barriers();
         let (layout, zero) = (Access::COPY_TO.layout, vk::ClearColorValue::default());
@@ -144,7 +147,10 @@ impl Commands {
         copy(&self.gpu.device, commands, target.raw);
         self.use_buffer(&target, Access::HOST_READ);
         self.finish()?;
-        Ok(bytemuck::pod_collect_to_vec(&target.mapped()[..size as usize]))
+        let values = bytemuck::pod_collect_to_vec(&target.mapped()[..size as usize]);
+        // Or its memory would be held until another frame had finished.
+        drop(target);
+        self.finish().map(|()| values)
     }
 }
 

@@ -3,52 +3,51 @@
 //! A pass names its resources as its shader does. The graph checks them against the SPIR-V, derives the barriers,
 //! and times the pass.
 
-mod images;
+mod packing;
 mod pass;
 mod pipelines;
+mod resource;
+mod resources;
+mod sharing;
 #[cfg(test)]
 pub mod tests;
 mod work_list;
 
-use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-pub use images::{History, Size};
 pub use pass::{Bundle, Pass};
+pub use resources::{History, Size};
 pub use work_list::WorkList;
 
+use self::resource::Shape;
+use self::resources::{Request, Resources};
 use crate::error::Result;
-use crate::gpu::{Commands, FRAMES_IN_FLIGHT, Format, Gpu, Image, Presentation, Shader, Swapchain};
+use crate::gpu::{Buffer, Commands, FRAMES_IN_FLIGHT, Format, Gpu, Image, Presentation, Shader, Swapchain};
 use crate::profile::{PassTiming, Profiler};
 
 pub struct Graph {
     pub commands: Commands,
     /// The value of every shader's specialization constant: the `FEATURE_` bits that this frame needs.
     pub features: u32,
-    images: images::Images,
+    resources: Resources,
     /// Kept apart, so that a caller's names never clash with the renderer's.
-    callers_images: images::Images,
-    work_lists: HashMap<&'static str, WorkList>,
+    callers_images: Resources,
     pipelines: pipelines::Pipelines,
     /// What the passes have asked for, while they are only rehearsed.
     rehearsal: Option<Vec<pipelines::Recipe>>,
-    /// The features that have been.
-    rehearsed: HashSet<u32>,
     profiler: Profiler,
 }
 
 impl Graph {
     pub fn new(gpu: &Arc<Gpu>) -> Result<Self> {
-        let (images, callers_images, work_lists, rehearsal, rehearsed, profiler) = Default::default();
+        let (resources, callers_images, rehearsal, profiler) = Default::default();
         Ok(Self {
             commands: Commands::new(gpu)?,
             features: 0,
-            images,
+            resources,
             callers_images,
-            work_lists,
             pipelines: pipelines::Pipelines::new(),
             rehearsal,
-            rehearsed,
             profiler,
         })
     }
@@ -62,47 +61,65 @@ impl Graph {
         Pass::new(self, label, shader)
     }
 
-    /// An image for this frame, whose contents are undefined. One name gives the same memory on each frame.
+    /// An image for this frame, whose contents are undefined. Drop it after its last pass, and its memory is used again.
+    ///
+    /// A texel that no pass writes may still be read with a weight of zero, which must not find a NaN there. So an image
+    /// of floats has memory of its own, which starts at zero and is the same on each frame.
     pub fn image(&mut self, name: &'static str, format: Format, size: Size) -> Result<Arc<Image>> {
-        self.images.transient(&mut self.commands, name, format, size)
+        let request = image_request(name, format, size, !format.has_nan());
+        Ok(self.resources.transient(&mut self.commands, request)?.into_image())
     }
 
-    /// An image to write, and the one written on the last frame.
+    /// An image whose every texel in use is written before any is read, so that even floats may share memory.
+    pub fn filled_image(&mut self, name: &'static str, format: Format, size: Size) -> Result<Arc<Image>> {
+        Ok(self.resources.transient(&mut self.commands, image_request(name, format, size, true))?.into_image())
+    }
+
+    /// An image to write, like [`Self::image`], and the one written on the last frame.
     pub fn history(&mut self, name: &'static str, format: Format, size: Size) -> Result<History> {
-        self.images.history(&mut self.commands, name, format, size)
+        self.resources.history(&mut self.commands, image_request(name, format, size, !format.has_nan()))
     }
 
-    /// Runs `ask` with the caller's images in place of the renderer's.
+    /// An image to write, like [`Self::filled_image`], and the one written on the last frame.
+    pub fn filled_history(&mut self, name: &'static str, format: Format, size: Size) -> Result<History> {
+        self.resources.history(&mut self.commands, image_request(name, format, size, true))
+    }
+
+    /// A buffer of `count` values for this frame, whose contents are undefined. It shares memory as an image does.
+    pub fn buffer<T>(&mut self, name: &'static str, count: u64) -> Result<Arc<Buffer>> {
+        let request = Request { name, shape: Shape::Buffer(count * size_of::<T>() as u64), may_share: true };
+        Ok(self.resources.transient(&mut self.commands, request)?.into_buffer())
+    }
+
+    /// Runs `ask` with the caller's images in place of the renderer's. They are never rehearsed, so they share nothing.
     pub fn with_callers_images<T>(&mut self, ask: impl FnOnce(&mut Self) -> T) -> T {
-        std::mem::swap(&mut self.images, &mut self.callers_images);
+        std::mem::swap(&mut self.resources, &mut self.callers_images);
         let answer = ask(self);
-        std::mem::swap(&mut self.images, &mut self.callers_images);
+        std::mem::swap(&mut self.resources, &mut self.callers_images);
         answer
     }
 
     /// Makes every history absent on the next frame.
     pub fn reset_history(&mut self) {
-        self.images.forget();
+        self.resources.forget();
         self.callers_images.forget();
     }
 
     /// Frees every image, so that the next frame makes them at their new sizes.
     pub fn release_images(&mut self) {
-        self.images.release();
+        self.resources.release();
         self.callers_images.release();
-        self.work_lists.clear();
     }
 
-    /// Once for each set of features, runs `record` without running its passes, and makes their pipelines in parallel.
-    /// Its histories are lost, so it suits only a frame that has none.
+    /// Runs `record` without running its passes, lays out the memory of what it asks for, and makes its pipelines in
+    /// parallel. The histories are lost, so it suits only a frame that has none.
     pub fn rehearse<T>(&mut self, record: impl FnOnce(&mut Self) -> Result<T>) -> Result<()> {
-        if !self.rehearsed.insert(self.features) {
-            return Ok(());
-        }
         self.rehearsal = Some(Vec::new());
-        let recorded = record(self);
+        self.resources.begin_rehearsal();
+        let recorded = record(self).map(drop);
         let recipes = self.rehearsal.take().unwrap_or_default();
-        recorded.and_then(|_| self.pipelines.make_all(&mut self.commands, recipes))
+        recorded.and(self.resources.end_rehearsal(&mut self.commands))?;
+        self.pipelines.make_all(&mut self.commands, recipes)
     }
 
     /// Times `record` as one mark, with its passes nested inside.
@@ -137,7 +154,7 @@ impl Graph {
         };
         let readings = self.commands.next_frame()?;
         self.profiler.end_frame(submitted_at, &readings, FRAMES_IN_FLIGHT);
-        self.images.end_frame();
+        self.resources.end_frame();
         self.callers_images.end_frame();
         self.pipelines.reload_if_changed();
         shown
@@ -153,4 +170,8 @@ impl Graph {
     pub fn timings(&self) -> &[PassTiming] {
         self.profiler.timings()
     }
+}
+
+fn image_request(name: &'static str, format: Format, size: Size, may_share: bool) -> Request {
+    Request { name, shape: Shape::Image(format, size.capacity), may_share }
 }

@@ -116,7 +116,9 @@ impl<'a> Pass<'a> {
             PipelineKind::RayTracing => offset_of!(WorkHeader, threads),
             _ => offset_of!(WorkHeader, groups),
         };
-        self.graph.commands.use_buffer(&list.buffer, Access::DISPATCH_SIZE);
+        if self.graph.rehearsal.is_none() {
+            self.graph.commands.use_buffer(&list.buffer, Access::DISPATCH_SIZE);
+        }
         self.read("work", list).run(
             kind,
             || "dispatches=1".into(),

@@ -58,10 +58,13 @@ impl Pipelines {
 
     /// Makes them on every core. One that fails is left for its own pass to report.
     pub fn make_all(&mut self, commands: &mut Commands, recipes: Vec<Recipe>) -> Result<()> {
-        commands.submit_part()?;
-        puffin::profile_scope!("make pipelines");
         let missing = recipes.into_iter().filter(|recipe| self.find(recipe).is_none());
         let missing: HashMap<_, _> = missing.map(|recipe| (recipe.key(true), recipe)).collect();
+        if missing.is_empty() {
+            return Ok(());
+        }
+        commands.submit_part()?;
+        puffin::profile_scope!("make pipelines");
         let mut missing: Vec<_> = missing.into_values().collect();
         missing.sort_by_key(|recipe| Reverse(recipe.shader.modules[0].1.len()));
         let gpu = commands.gpu();

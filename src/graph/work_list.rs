@@ -18,8 +18,7 @@ pub struct WorkList {
 impl WorkList {
     /// It must be cleared before use.
     pub fn new(commands: &Commands, name: &str, capacity: u32) -> Result<Self> {
-        let words = size_of::<WorkHeader>() / 4 + capacity as usize;
-        Ok(Self { buffer: Arc::new(Buffer::array::<u32>(commands.gpu(), name, words)?), capacity })
+        Ok(Self { buffer: Arc::new(Buffer::array::<u32>(commands.gpu(), name, words(capacity) as usize)?), capacity })
     }
 
     pub(super) fn extent_when_full(&self) -> UVec2 {
@@ -40,13 +39,17 @@ impl<'a> From<&'a WorkList> for Resource<'a> {
 }
 
 impl Graph {
-    /// An empty list with room for every texel of `size`. One name gives the same memory each time.
+    /// An empty list for this frame, with room for every texel of `size`.
     pub fn work_list(&mut self, name: &'static str, size: Size) -> Result<WorkList> {
         let capacity = size.capacity.element_product();
-        let kept = self.work_lists.remove(name).filter(|list| list.capacity >= capacity);
-        let list = kept.map_or_else(|| WorkList::new(&self.commands, name, capacity), Ok)?;
-        list.clear(&mut self.commands)?;
-        self.work_lists.insert(name, list.clone());
+        let list = WorkList { buffer: self.buffer::<u32>(name, words(capacity))?, capacity };
+        if self.rehearsal.is_none() {
+            list.clear(&mut self.commands)?;
+        }
         Ok(list)
     }
+}
+
+fn words(capacity: u32) -> u64 {
+    size_of::<WorkHeader>() as u64 / 4 + u64::from(capacity)
 }

@@ -134,7 +134,7 @@ pub fn compose(
     [shadows, fog]: [&Image; 2],
     sharp_shadows: bool,
 ) -> Result<Arc<Image>> {
-    let composed = graph.image("composed", Format::Rgba16Float, stage.world)?;
+    let composed = graph.filled_image("composed", Format::Rgba16Float, stage.world)?;
     let traces = graph.features & FEATURE_RAYS != 0;
     let traces_edges = traces && sharp_shadows && stage.frame.lighting_stride > 1 && stage.frame.key_light_count > 0;
     let edges = graph.work_list("listed pixels", stage.world)?;
@@ -164,7 +164,7 @@ pub fn show(
     shadows: &Image,
     view: u32,
 ) -> Result<Arc<Image>> {
-    let composed = graph.image("composed", Format::Rgba16Float, stage.world)?;
+    let composed = graph.filled_image("composed", Format::Rgba16Float, stage.world)?;
     graph
         .pass("debug-view", &shaders::DEBUG_VIEW)
         .with(&Inputs { stage, gbuffer, signals, shadows, composed: &composed })

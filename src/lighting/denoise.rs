@@ -47,14 +47,15 @@ pub fn denoise(
     graph: &mut Graph,
     stage: &Stage,
     gbuffer: &GBuffer,
-    RayPlan { raw, ages, .. }: &RayPlan,
+    plan: RayPlan,
     denoising: Denoising,
 ) -> Result<Signals> {
+    // The braces drop the rest of the plan, whose memory the signals take.
+    let RayPlan { raw, ages, .. } = { plan };
     let mut history = |name| graph.history(name, Format::Rgba16Float, stage.lighting);
     let (direct, bounced, specular) = (history("direct")?, history("bounced")?, history("specular")?);
     let (shape, levels) = (history("bounce shape")?, history("direct levels")?);
     let mut signals = Signals::new(graph, stage, ["signals", "bounce shapes"])?;
-    let mut spare = Signals::new(graph, stage, ["spare signals", "spare bounce shapes"])?;
     graph
         .pass("accumulate", &shaders::ACCUMULATE)
         .with(stage)
@@ -66,12 +67,14 @@ pub fn denoise(
         .history("bounced_history", "previous_bounced_history", &bounced)
         .history("specular_history", "previous_specular_history", &specular)
         .history("levels", "previous_levels", &levels)
-        .history("ages", "previous_ages", ages)
+        .history("ages", "previous_ages", &ages)
         .history("shape_history", "previous_shape_history", &shape)
         .with(&signals)
         .constants(AccumulateConstants { most_age: denoising.history_frames as f32 })
         .dispatch(stage.lighting.extent)?;
+    drop(raw);
 
+    let mut spare = Signals::new(graph, stage, ["spare signals", "spare bounce shapes"])?;
     for step in 0..denoising.filter_steps {
         graph
             .pass("filter", &shaders::FILTER)

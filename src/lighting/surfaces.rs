@@ -10,21 +10,22 @@ use crate::graph::{Bundle, Graph, History, Pass};
 
 /// `lighting/gbuffer.hlsli` has the layout.
 pub struct GBuffer {
-    images: [(&'static str, Arc<Image>); 5],
+    images: Vec<(&'static str, Arc<Image>)>,
     guide: History,
 }
 
 impl GBuffer {
-    pub fn new(graph: &mut Graph, stage: &Stage, visibility: &Image, cache: &RadianceCache) -> Result<Self> {
+    pub fn new(graph: &mut Graph, stage: &Stage, visibility: &Arc<Image>, cache: &RadianceCache) -> Result<Self> {
         let has_lobes = graph.features & (FEATURE_EXTRA_LOBES | FEATURE_TRANSLUCENCY) != 0;
         let sees_through = graph.features & FEATURE_SEE_THROUGH != 0;
         let mut image = |name, format, is_used| Ok((name, optional_image(graph, name, format, stage.world, is_used)?));
-        let images = [
+        let images = vec![
             image("gbuffer_shape", Format::Rgba32Uint, true)?,
             image("gbuffer_material", Format::Rgba32Uint, true)?,
             image("gbuffer_lobes", Format::Rgba32Uint, has_lobes)?,
             image("gbuffer_replaced", Format::Rgba32Uint, sees_through)?,
-            image("gbuffer_throughput", Format::Rg32Uint, sees_through)?,
+            // A replaced pixel has no more use for its triangle.
+            ("gbuffer_throughput", visibility.clone()),
         ];
         let gbuffer = Self { images, guide: graph.history("guide", Format::Rg32Uint, stage.lighting)? };
 
@@ -36,6 +37,12 @@ impl GBuffer {
             gbuffer.written_by(see_through, visibility).dispatch_over(&listed)?;
         }
         Ok(gbuffer)
+    }
+
+    /// Gives up the memory of all but depth, normals and motion.
+    pub fn into_shapes(mut self) -> Self {
+        self.images.truncate(1);
+        self
     }
 
     pub(super) fn guide(&self) -> &Image {

@@ -25,8 +25,8 @@ pub fn upscale(
     upscaling: Upscaling,
 ) -> Result<History> {
     let Upscaling { extent, crop, history_frames } = upscaling;
-    let resolved = graph.history("resolved", Format::Rgba16Float, Size::fixed(extent))?;
-    let weights = graph.history("resolved weights", Format::R32Float, Size::fixed(extent))?;
+    let resolved = graph.filled_history("resolved", Format::Rgba16Float, Size::fixed(extent))?;
+    let weights = graph.filled_history("resolved weights", Format::R32Float, Size::fixed(extent))?;
     graph
         .pass("upscale", &shaders::UPSCALE)
         .with(stage)

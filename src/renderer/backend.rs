@@ -87,7 +87,7 @@ impl Backend {
             Some(stages) => stages,
             none => none.insert(Stages::new(&mut graph.commands)?),
         };
-        let recorded = stages.record(graph, scene, request, plugins, warnings);
+        let recorded = stages.record(graph, scene, request, plugins, warnings, &mut self.output);
         if let (Ok(output), Destination::Image(target)) = (&recorded, destination) {
             graph.commands.copy_out(&output.encoded, target);
         }

@@ -34,6 +34,13 @@ impl Finisher {
         self.tone_mapper.reset();
     }
 
+    /// Asks for what `finish` will, in the rehearsal of a frame with no history.
+    pub fn rehearse(&mut self, graph: &mut Graph, world: Arc<Image>, request: &Request) -> Result<()> {
+        self.finish(graph, world, 1.0, None, &Request { ui: None, ..*request }, &mut Warnings::default())?;
+        self.reset();
+        Ok(())
+    }
+
     pub fn finish(
         &mut self,
         graph: &mut Graph,

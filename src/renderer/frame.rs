@@ -80,6 +80,7 @@ impl Stages {
         request: &Request,
         plugins: &mut Plugins,
         warnings: &mut Warnings,
+        last_output: &mut Option<Output>,
     ) -> Result<Output> {
         let Request { settings, size, finest_stride, .. } = *request;
         let resolution = Resolution::new(size, settings);
@@ -90,6 +91,8 @@ impl Stages {
         self.effects.advance(graph, &scene.effects, settings.smoke && settings.mode == Mode::Rtx)?;
         let (world, frame) = graph.scope("world", |graph| {
             let frame = self.upload(graph, scene, settings, &resolution)?;
+            // The scene is sound, so the last picture's memory may go to this one.
+            *last_output = None;
             self.grid.fill(graph, &self.scene, &frame)?;
             let capacity = resolution.world.divided(finest_stride).capacity;
             let lighting = Size { extent: frame.lighting_extent, capacity };
@@ -114,7 +117,9 @@ impl Stages {
                         light(graph, &stage, kept, &self.effects, denoiser, settings, &resolution)
                     };
                     if frame.history_length == 0 {
-                        graph.rehearse(|graph| light(graph, None))?;
+                        graph.rehearse(|graph| {
+                            light(graph, None).and_then(|world| self.finisher.rehearse(graph, world, request))
+                        })?;
                     }
                     light(graph, denoiser)?
                 }
@@ -240,7 +245,7 @@ fn light(
         true => Denoising { history_frames: settings.history, filter_steps: settings.filter_steps },
         false => Denoising::default(),
     };
-    let signals = lighting::denoise(graph, stage, &gbuffer, &plan, denoising)?;
+    let signals = lighting::denoise(graph, stage, &gbuffer, plan, denoising)?;
     let fog = lighting::fog(graph, stage, &gbuffer)?;
 
     let composed = match settings.debug_view.shader_view() {
@@ -248,15 +253,20 @@ fn light(
         Some(view) => lighting::show(graph, stage, &gbuffer, &signals, &shadows, view)?,
     };
     effects.add_media(graph, stage, &gbuffer, &signals, [&visibility, &shadows, &composed], settings.debug_view)?;
+    drop((visibility, signals));
+    let glows = effects.sight_glows(graph, stage, &gbuffer, settings.debug_view)?;
     let history_frames = if resolution.is_jittered { TAA_FRAMES } else { 1 };
     let resolved = lighting::upscale(
         graph,
         stage,
-        &gbuffer,
+        &gbuffer.into_shapes(),
         &composed,
         Upscaling { extent: resolution.picture, crop: resolution.crop, history_frames },
     )?;
-    effects.add_glows(graph, stage, &gbuffer, resolved, settings.debug_view)
+    match glows {
+        Some(glows) => glows.add(graph, stage, resolved),
+        None => Ok(resolved.current),
+    }
 }
 
 /// The sizes that a frame is drawn at.

@@ -24,7 +24,7 @@ use self::plugins::Plugins;
 use self::warnings::Warnings;
 use crate::display::{Signal, Ui};
 use crate::error::{Error, Result};
-use crate::gpu::{DeviceInfo, DeviceKind, ExternalDevice, ExternalImage, Instance, Validation, Window};
+use crate::gpu::{DeviceInfo, DeviceKind, ExternalDevice, ExternalImage, Instance, Made, Validation, Window};
 use crate::profile::PassTiming;
 use crate::scene::Scene;
 
@@ -67,6 +67,8 @@ pub struct Status<'a> {
     pub signal: Signal,
     /// What the last frame was drawn with: the renderer's settings, less whatever was given up for speed or memory.
     pub drawn_with: &'a Settings,
+    /// What it has made on this device so far.
+    pub made: Made,
     /// What has been amiss so far, each thing once. Each was also logged.
     pub warnings: &'a [Warning],
 }
@@ -282,6 +284,7 @@ impl Renderer {
             passes: backend.map_or(&[], |backend| backend.graph.timings()),
             signal: backend.map_or(Signal::SDR, Backend::signal),
             drawn_with: &self.drawn_with,
+            made: backend.map_or(Made::default(), |backend| backend.graph.gpu().made()),
             warnings: self.warnings.all(),
         }
     }

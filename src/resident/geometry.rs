@@ -1,7 +1,8 @@
 //! Meshes on the GPU.
 
+use std::collections::HashMap;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use rayon::prelude::*;
 
@@ -20,7 +21,7 @@ use crate::trace::{MeshGeometry, MeshPlan, MeshStructure};
 /// Triangles planned at once, which bounds the memory that a load takes.
 const BATCH_TRIANGLES: usize = 2_000_000;
 
-/// The part of a mesh that stays as it is while the mesh deforms.
+/// The part of a mesh that stays as it is while the mesh deforms. Meshes that differ only in their shape share one.
 pub struct Topology {
     pub triangles: Buffer,
     pub attributes: Option<Buffer>,
@@ -31,6 +32,34 @@ pub struct Topology {
     /// `INSTANCE_` bits.
     pub flags: u32,
     fingerprint: u64,
+}
+
+impl Topology {
+    fn new(
+        commands: &mut Commands,
+        mesh: &Mesh,
+        raster: &RasterIndices,
+        fingerprint: u64,
+        memory: &Tracker,
+    ) -> Result<Self> {
+        let (name, attributes) = (&mesh.name, vertex::attributes(mesh));
+        Ok(Self {
+            triangles: commands.addressed_buffer_with(name, &mesh.triangles, memory)?,
+            attributes: (!attributes.is_empty())
+                .then(|| commands.addressed_buffer_with(name, &attributes, memory))
+                .transpose()?,
+            raster_indices: commands.buffer_with(name, &raster.indices)?,
+            raster_vertices: commands.addressed_buffer_with(name, &raster.vertices, memory)?,
+            triangle_count: mesh.triangles.len() as u32,
+            vertex_count: mesh.positions.len() as u32,
+            flags: bits([
+                (!mesh.normals.is_empty(), INSTANCE_NORMALS),
+                (!mesh.tangents.is_empty(), INSTANCE_TANGENTS),
+                (!mesh.colors.is_empty(), INSTANCE_COLORS),
+            ]),
+            fingerprint,
+        })
+    }
 }
 
 /// Vertices in one position, and the structure that rays find them by.
@@ -113,6 +142,8 @@ fn fingerprint(mesh: &Mesh) -> u64 {
 #[derive(Default)]
 pub struct Meshes {
     meshes: Mirror<Option<ResidentMesh>>,
+    /// By fingerprint.
+    topologies: HashMap<u64, Weak<Topology>>,
     awaits_compaction: bool,
 }
 
@@ -139,6 +170,7 @@ impl Meshes {
                 graph.commands.limit_staging()?;
             }
         }
+        self.topologies.retain(|_, topology| topology.strong_count() > 0);
         self.meshes.finish(store);
         Ok(())
     }
@@ -182,31 +214,15 @@ impl Meshes {
             return Ok(ResidentMesh { topology, shape, rig });
         };
 
-        let (name, attributes) = (&mesh.name, vertex::attributes(mesh));
-        let topology = Topology {
-            triangles: commands.addressed_buffer_with(name, &mesh.triangles, memory)?,
-            attributes: (!attributes.is_empty())
-                .then(|| commands.addressed_buffer_with(name, &attributes, memory))
-                .transpose()?,
-            raster_indices: commands.buffer_with(name, &raster.indices)?,
-            raster_vertices: commands.addressed_buffer_with(name, &raster.vertices, memory)?,
-            triangle_count: mesh.triangles.len() as u32,
-            vertex_count: vertices.len() as u32,
-            flags: bits([
-                (!mesh.normals.is_empty(), INSTANCE_NORMALS),
-                (!mesh.tangents.is_empty(), INSTANCE_TANGENTS),
-                (!mesh.colors.is_empty(), INSTANCE_COLORS),
-            ]),
-            fingerprint,
+        let topology = match self.topologies.get(&fingerprint).and_then(Weak::upgrade) {
+            Some(shared) => shared,
+            None => Arc::new(Topology::new(commands, mesh, &raster, fingerprint, memory)?),
         };
-        let vertices = Arc::new(commands.addressed_buffer_with(name, &vertices, memory)?);
+        self.topologies.insert(fingerprint, Arc::downgrade(&topology));
+        let vertices = Arc::new(commands.addressed_buffer_with(&mesh.name, &vertices, memory)?);
         let structure = MeshStructure::fixed(commands, plan, &geometry(&topology, &vertices, bounds, memory))?;
         self.awaits_compaction |= structure.awaits_compaction();
-        Ok(ResidentMesh {
-            topology: Arc::new(topology),
-            shape: Shape { vertices, spare: None, bounds, structure },
-            rig,
-        })
+        Ok(ResidentMesh { topology, shape: Shape { vertices, spare: None, bounds, structure }, rig })
     }
 
     /// Returns whether any structure has moved.

@@ -30,7 +30,8 @@ pub struct PlacedInstance {
     pub material_flags: u32,
     pub mesh: Handle<Mesh>,
     pub(super) material: Handle<Material>,
-    pub(super) posed: Option<Posed>,
+    /// Boxed, since every frame walks all the instances and few have one.
+    pub(super) posed: Option<Box<Posed>>,
     casts_shadow: bool,
     /// Now and on the last frame, held so that the table's addresses stay valid.
     vertices: [Arc<Buffer>; 2],
@@ -147,7 +148,8 @@ impl Instances {
                 .as_mut()
                 .and_then(|earlier| earlier.posed.take())
                 .filter(|kept| Arc::ptr_eq(&kept.topology, &mesh.topology));
-            let kept = kept.map_or_else(|| Posed::new(&mut graph.commands, source, &mesh.topology, memory), Ok)?;
+            let kept =
+                kept.map_or_else(|| Posed::new(&mut graph.commands, source, &mesh.topology, memory).map(Box::new), Ok)?;
             posed.insert(kept).set(graph, (mesh, revision), rig, pose, memory)?;
         }
         let shape = posed.as_ref().map_or(&mesh.shape, |posed| &posed.shape);
@@ -175,7 +177,7 @@ impl Instances {
         let is_traced_alike = earlier.as_ref().is_some_and(|earlier| {
             (earlier.casts_shadow, earlier.material_flags) == (placed.casts_shadow, placed.material_flags)
         });
-        self.has_changed |= seen(row) != seen(old_row) || !is_traced_alike;
+        self.has_changed = self.has_changed || seen(row) != seen(old_row) || !is_traced_alike;
         self.table.set(slot, row);
         self.moved.extend((row.flags & INSTANCE_MOVED != 0).then_some(slot));
         self.note_motion(earlier.as_ref(), Some(&placed));

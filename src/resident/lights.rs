@@ -213,9 +213,11 @@ fn mover_changes(movers: &[Mover]) -> impl Iterator<Item = LightChange> {
         movement: mover.movement,
         ..LightChange::default()
     };
-    let mut changes: Vec<_> = movers.iter().map(describe).collect();
-    changes.sort_by(|a, b| (b.proxy.radius * b.movement).total_cmp(&(a.proxy.radius * a.movement)));
-    changes.into_iter().take(MOST_MOVERS)
+    let mut ranked = Vec::from_iter(movers.iter().map(|mover| mover.bounds.size().length() * mover.movement).zip(0..));
+    if ranked.len() > MOST_MOVERS {
+        ranked.select_nth_unstable_by(MOST_MOVERS, |a: &(f32, usize), b| b.0.total_cmp(&a.0));
+    }
+    ranked.into_iter().take(MOST_MOVERS).map(move |(_, index)| describe(&movers[index]))
 }
 
 /// Lays the grid over the part of the scene around what `interest` holds and what the camera sees of it.

@@ -1,5 +1,7 @@
 //! Textures on the GPU.
 
+use std::borrow::Cow;
+
 use super::invalid;
 use super::mirror::Mirror;
 use crate::error::Result;
@@ -23,9 +25,9 @@ impl Textures {
             if texture.size.max_element() > most {
                 return Err(invalid(change.handle, &texture.name, format!("this GPU allows sides of at most {most}")));
             }
-            let format = if texture.srgb { Format::Rgba8Srgb } else { Format::Rgba8 };
+            let (format, texels) = narrowest(texture);
             let image = Image::texture(commands.gpu(), &texture.name, texture.size, format, true)?;
-            self.0.put(&change, BoundTexture::new(commands, image, texture.pixels.as_flattened())?);
+            self.0.put(&change, BoundTexture::new(commands, image, &texels)?);
             commands.limit_staging()?;
         }
         self.0.finish(store);
@@ -38,5 +40,16 @@ impl Textures {
 
     pub(super) fn revision(&self) -> u64 {
         self.0.revision()
+    }
+}
+
+/// The smallest format that loses nothing of a texture, and its texels in that.
+fn narrowest(texture: &Texture) -> (Format, Cow<'_, [u8]>) {
+    match texture.srgb {
+        false if texture.pixels.iter().all(|pixel| pixel[2..] == [u8::MAX; 2]) => {
+            (Format::Rg8, texture.pixels.iter().flat_map(|&[red, green, ..]| [red, green]).collect())
+        }
+        false => (Format::Rgba8, texture.pixels.as_flattened().into()),
+        true => (Format::Rgba8Srgb, texture.pixels.as_flattened().into()),
     }
 }

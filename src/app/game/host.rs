@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use alizarin::glam::UVec2;
+use alizarin::scene::Scene;
 use alizarin::{Renderer, Ui};
 use anyhow::Result;
 use winit::window::Fullscreen;
@@ -35,6 +36,15 @@ pub fn host(program: impl Program, shell: Shell, size: Option<UVec2>, options: &
     host.program.close(&mut host.shell);
     host.shell.save_options();
     outcome
+}
+
+/// So that a switch of mode in mid-fight waits for no compiler.
+pub fn warm_up_other_mode(renderer: &mut Renderer, scene: &Scene) -> Result<()> {
+    let mode = renderer.settings.mode;
+    renderer.settings.mode = other_mode(mode);
+    let warmed = renderer.warm_up(scene);
+    renderer.settings.mode = mode;
+    Ok(warmed?)
 }
 
 struct Host<P> {
@@ -72,10 +82,7 @@ impl<P: Program> window::Screen for Host<P> {
     fn draw(&mut self, renderer: &mut Renderer, interface: &Ui) -> Result<()> {
         let scene = self.program.look().scene();
         if self.frames == 1 {
-            // So that a switch of mode in mid-fight waits for no compiler.
-            renderer.settings.mode = other_mode(self.shell.settings.mode);
-            renderer.warm_up(scene)?;
-            renderer.settings.mode = self.shell.settings.mode;
+            warm_up_other_mode(renderer, scene)?;
         }
         renderer.render_with_ui(scene, interface)?;
         let shell = &mut self.shell;

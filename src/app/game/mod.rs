@@ -17,7 +17,8 @@ mod store;
 mod ui;
 mod watcher;
 
-pub use host::host;
+pub use console::other_mode;
+pub use host::{host, warm_up_other_mode};
 pub use options::Options;
 pub use shell::{Profile, Shell};
 pub use shooter::{Launch, Shooter};

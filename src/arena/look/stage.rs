@@ -1,9 +1,9 @@
 //! Lets each frame say what is there, while the scene keeps a handle for as long as a thing lives.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use alizarin::scene::{Handle, Instance, Light, Scene, Store};
+use foldhash::HashMap;
 
 /// Names one thing from frame to frame: its kind, and a number within that kind.
 pub type Key = (&'static str, u32);
@@ -40,7 +40,7 @@ struct Cast<T>(HashMap<Key, (Handle<T>, bool)>);
 
 impl<T> Default for Cast<T> {
     fn default() -> Self {
-        Self(HashMap::new())
+        Self(HashMap::default())
     }
 }
 

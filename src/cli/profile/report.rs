@@ -73,7 +73,7 @@ impl<'a> Row<'a> {
 impl Summary<'_> {
     fn table(&self) -> String {
         let times = |spread: &Option<Spread>| {
-            spread.as_ref().map_or(String::new(), |Spread { median, p95 }| format!("{median:8.2} {p95:8.2}"))
+            spread.as_ref().map_or(String::new(), |Spread { median, p95, .. }| format!("{median:8.2} {p95:8.2}"))
         };
         let line = |[name, frames, gpu, share, cpu, counts]: [&str; 6]| {
             format!("{name:24} {frames:>6} {gpu:>17} {share:>6} {cpu:>17}  {counts}").trim_end().to_owned()

@@ -1,5 +1,6 @@
 //! `alizarin replay benchmark`
 
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -7,10 +8,11 @@ use clap::Args;
 
 use super::Source;
 use super::film::{Filming, Span};
+use crate::app::game::{other_mode, warm_up_other_mode};
 use crate::cli::lighting::Lighting;
 use crate::cli::print;
 use crate::cli::progress::Progress;
-use crate::cli::stats::{Stats, Stopwatch};
+use crate::cli::stats::{Spread, Stats, Stopwatch};
 use crate::files::check_writable;
 
 /// Time drawing a replay offscreen, one frame a tick
@@ -21,6 +23,9 @@ pub struct Benchmark {
     /// The ticks to time. Several moments, as in 60:90,400:430, each get their own warm-up [default: all]
     #[arg(long, value_name = "A:B", value_delimiter = ',')]
     ticks: Vec<Span>,
+    /// Switch between rtx and classic at every Nth tick, as F4 does
+    #[arg(long, value_name = "N")]
+    switch_every: Option<NonZeroU32>,
     /// Write the run's sizes and times as JSON
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
@@ -46,7 +51,13 @@ impl Benchmark {
             let is_profiled = puffin::are_scopes_on();
             for (drawn, &(tick, counts)) in frames.iter().enumerate() {
                 puffin::set_scopes_on(is_profiled && counts);
+                if counts && self.switch_every.is_some_and(|interval| tick % interval == 0) {
+                    film.renderer.settings.mode = other_mode(film.renderer.settings.mode);
+                }
                 film.draw(tick)?;
+                if drawn == 0 && self.switch_every.is_some() {
+                    warm_up_other_mode(&mut film.renderer, film.spectacle.look.scene())?;
+                }
                 stopwatch.frame_rendered(&film.renderer);
                 if !counts {
                     stopwatch.discount_frame();
@@ -57,9 +68,10 @@ impl Benchmark {
         })?;
         self.stats.iter().try_for_each(|path| stats.save(path))?;
         let Stats { size: [width, height], frames, device, frame_ms, .. } = &stats;
-        let (median, p95) = (frame_ms.median, frame_ms.p95);
+        let Spread { median, p95, worst } = frame_ms;
         Ok(print(&format!(
-            "{frames} frames of {width}x{height} on {device}: median {median:.2} ms, 95th percentile {p95:.2} ms"
+            "{frames} frames of {width}x{height} on {device}: median {median:.2} ms, 95th percentile {p95:.2} ms, \
+             worst {worst:.2} ms"
         ))?)
     }
 }

@@ -12,7 +12,7 @@ use crate::lighting::{GBuffer, Stage};
 /// `view` is one of the `SHOWS_` constants.
 pub fn veil(graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer, composed: &Image, view: u32) -> Result<()> {
     let light = graph.history("smoke light", Format::Rgba16Float, Size::fixed(CELLS))?;
-    let marched = graph.image("marched smoke", Format::Rgba16Float, stage.lighting)?;
+    let marched = graph.filled_image("marched smoke", Format::Rgba16Float, stage.lighting)?;
     let (constants, blocks) = (EffectsViewConstants { view }, UVec2::splat(SMOKE_BLOCKS));
     let presence = graph.image("smoke presence", Format::Rgba8, Size::fixed(blocks))?;
     let pass = graph.pass("smoke-presence", &shaders::SMOKE_PRESENCE).features(0).with(stage);

@@ -80,3 +80,14 @@ fn a_replay_becomes_a_video_pictures_and_statistics() {
     let stats = read_json(&home.join("stats.json"));
     assert!(stats["tracer"] == "none" && stats["triangles"].as_u64() > Some(20_000), "{stats}");
 }
+
+#[test]
+fn a_warm_fight_allocates_and_compiles_nothing_even_as_the_mode_switches() {
+    let home = tempdir().unwrap();
+    for tracer in ["", "--fallback-bvh"] {
+        let fight = "replay benchmark crowd --ticks 80:91 --size 64x36 --switch-every 4 --hud --stats run.json";
+        succeed(&mut alizarin(home.path(), &format!("{fight} {tracer}")));
+        let stats = read_json(&home.path().join("run.json"));
+        assert_eq!([&stats["late_allocations"], &stats["late_pipelines"]], [0, 0], "{tracer}");
+    }
+}

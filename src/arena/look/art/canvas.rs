@@ -65,8 +65,8 @@ impl Canvas {
             Texture { name: name.to_owned(), size: UVec2::splat(self.side as u32), pixels: pixels.collect(), srgb }
         };
         let at = |x, y| self.texels[self.index(x, y)];
-        // A normal map's green points up the picture.
-        let normal = |x, y| vec3(at(x - 1, y).w - at(x + 1, y).w, at(x, y + 1).w - at(x, y - 1).w, 2.0).normalize();
+        // A normal map's green points up the picture. With blue always 1 it takes half the memory, and slopes stop at 1.
+        let normal = |x, y| vec3(at(x - 1, y).w - at(x + 1, y).w, at(x, y + 1).w - at(x, y - 1).w, 2.0) / 2.0;
         [texture(true, &|x, y| at(x, y).truncate()), texture(false, &|x, y| normal(x, y) * 0.5 + 0.5)]
     }
 }
