@@ -64,11 +64,13 @@ struct Samples {
     Neighbourhood rough_reflections;
     Neighbourhood reflections;
     float reflection_distance;
-    float direct_level; // a weighted sum of square roots, which one bright sample cannot sway
+    float2 direct_level; // weighted sums of square roots, which one bright sample cannot sway, and of their squares
     BounceShape bounce_shape; // a weighted sum
 };
 
-Samples gather(uint2 texel, Plane plane) {
+// `usual` is about the bounced light here. Only what a ray finds beyond that is weighted, which keeps the mean and
+// takes out the noise of the weights themselves.
+Samples gather(uint2 texel, Plane plane, float3 usual) {
     Samples samples = (Samples)0;
     samples.reflection_distance = FAR;
     [unroll] for (uint tap = 0; tap < 9; tap++) {
@@ -81,15 +83,17 @@ Samples gather(uint2 texel, Plane plane) {
         [branch] if (frame.has_sampled_lights && has_traced[DIRECT]) {
             uint2 direct = raw_direct[neighbour];
             samples.direct.add(unpack_radiance(direct.x), weight, is_own);
-            samples.direct_level += sqrt(max3(unpack_radiance(direct.x))) * weight;
+            float brightest = max3(unpack_radiance(direct.x));
+            samples.direct_level += float2(sqrt(brightest), brightest) * weight;
             samples.highlights.add(unpack_radiance(direct.y), weight, is_own);
         }
         [branch] if (frame.has_bounces && has_traced[BOUNCED]) {
             Bounce bounce = unpack_bounce(raw_bounces[neighbour]);
             if (!bounce.is_dropped()) {
-                samples.bounces.add(bounce.radiance * bounce.weights.x, weight, is_own);
+                float3 surprise = (bounce.radiance / bounce.open_share - usual) * bounce.weights.x;
+                samples.bounces.add(usual + surprise, weight, is_own);
                 samples.rough_reflections.add(bounce.radiance * bounce.weights.y, weight, is_own);
-                samples.bounce_shape += float4(bounce.slope * luminance(bounce.radiance), bounce.closeness) * bounce.weights.x * weight;
+                samples.bounce_shape += float4(bounce.slope * luminance(surprise), bounce.closeness * bounce.weights.x) * weight;
             }
         }
         uint2 reflection = raw_reflections[neighbour];
@@ -147,8 +151,11 @@ float4 blend(float4 history, inout float age, float3 fresh, float3 local_mean, f
 
 // A shadow that comes or goes moves a neighbourhood's level one way, by more than noise would, which ends the history.
 // The surprises of the last few frames add up (Page 1954), since noise alone can match any one of them.
-float4 watch_level(float4 usual, float level, inout float age) {
-    float drift = 0.6 * usual.z + (level - usual.x) / (usual.y + 0.01 * usual.x + 3e-5);
+float4 watch_level(float4 usual, float2 sums, float count, inout float age) {
+    // Deep in a penumbra one sample is lit now and then, which the past cannot foresee but its neighbours belie.
+    float level = sums.x / count, doubt = sqrt(max(sums.y / count - square(level), 0.0) / count);
+    float surprise = (level - usual.x) / (max(usual.y, doubt) + 0.01 * usual.x + 3e-5);
+    float drift = 0.6 * usual.z + clamp(surprise, -2.0 * count, 2.0 * count);
     if (abs(drift) > 4.5) age = 0.0;
     float weight = 1.0 / (age + 1.0);
     float deviation = sqrt(lerp(square(usual.y), square(level - usual.x), min(weight, 0.2)));
@@ -168,13 +175,19 @@ Reprojection reproject_reflection(uint2 pixel, Pixel data, Reprojection past, fl
     return past;
 }
 
-IMAGE_GROUP
-void main(uint2 texel : SV_DispatchThreadID) {
-    Pixel data;
-    if (!load_texel(texel, data)) return;
+// What a texel keeps for the next frame.
+struct Kept {
+    float4 direct;
+    float4 level;
+    float4 bounced;
+    float4 shape;
+    float4 specular;
+    float4 age;
+};
+
+Kept accumulate(uint2 texel, Pixel data) {
     uint2 pixel = texel_pixel(texel);
     Reprojection past = reproject(pixel, data);
-    Samples samples = gather(texel, past.plane);
     Footprint footprint = footprint_of(past);
 
     GridChange change = grid_changes[grid_cell(data.surface.position + (blue_noise(texel, frame.index, 5).xyz - 0.5) * frame.grid_cell_size)];
@@ -182,21 +195,21 @@ void main(uint2 texel : SV_DispatchThreadID) {
     age.w = max(change.all + 0.5 * change.occlusion, 0.6 * age.w);
     age.xy = min(age.xy * footprint.trust, min(constants.most_age, float2(frames_to_keep(change.sampled + change.occlusion, DIRECT_LAG), frames_to_keep(age.w, BOUNCE_LAG))));
 
-    float4 direct = 0.0, bounced = 0.0, shape = 0.0;
+    float4 direct = 0.0, level = 0.0, bounced = 0.0, shape = 0.0;
+    [branch] if (frame.has_bounces) bounced = READ_FOOTPRINT(footprint, previous_bounced_history);
+    Samples samples = gather(texel, past.plane, bounced.rgb * 0.7 * saturate(0.25 * age.y));
     [branch] if (frame.has_sampled_lights) {
-        float4 level = previous_levels[footprint.strongest_texel()];
+        level = previous_levels[footprint.strongest_texel()];
         direct = READ_FOOTPRINT(footprint, previous_direct_history);
         [branch] if (samples.direct.total > 0.0) {
-            level = watch_level(level, samples.direct_level / samples.direct.total, age.x);
+            level = watch_level(level, samples.direct_level, samples.direct.total, age.x);
             direct = blend(direct, age.x, samples.direct.best_sample(), samples.direct.mean(), samples.direct.variance(), 1.5 * samples.direct.doubt());
         }
-        levels[texel] = level;
     }
     [branch] if (frame.has_bounces) {
-        bounced = READ_FOOTPRINT(footprint, previous_bounced_history);
         shape = READ_FOOTPRINT(footprint, previous_shape_history);
         // The cache gains a bounce on each of its first frames, so those are soon forgotten.
-        age.y = min(age.y, 0.6 * float(frame.history_length));
+        age.y = min(age.y, 0.5 * float(frame.history_length));
         [branch] if (samples.bounces.total > 0.0) {
             bounced = blend(bounced, age.y, samples.bounces.best_sample(), samples.bounces.mean(), samples.bounces.variance(), 4.0 * samples.bounces.doubt());
             shape = lerp(shape, samples.bounce_shape / samples.bounces.total, 1.0 / age.y);
@@ -220,13 +233,24 @@ void main(uint2 texel : SV_DispatchThreadID) {
     age.z = min(age.z * footprint.trust, most_specular_age);
     float4 specular = blend(READ_FOOTPRINT(footprint, previous_specular_history), age.z, samples.highlights.best_sample() + reflections.best_sample(),
                             samples.highlights.mean() + reflections.mean(), samples.highlights.variance() + reflections.variance(), 2.0 * reflections.doubt());
+    Kept kept = {direct, level, bounced, shape, specular, age};
+    return kept;
+}
 
-    direct_history[texel] = direct;
-    bounced_history[texel] = bounced;
-    specular_history[texel] = specular;
-    shape_history[texel] = storable(shape) - storable(-shape);
-    bounce_shapes[texel] = pack_bounce_shape(shape, bounced.rgb);
-    ages[texel] = storable(age);
-    Signals result = {direct.rgb, bounced.rgb, specular.rgb, float3(direct.a, bounced.a, specular.a) * rsqrt(max(age.xyz, 1.0))};
+IMAGE_GROUP
+void main(uint2 texel : SV_DispatchThreadID) {
+    if (any(texel >= frame.lighting_extent)) return;
+    Pixel data = load_pixel(texel_pixel(texel));
+    // The background is written too, since these images share their memory.
+    Kept kept = (Kept)0;
+    [branch] if (!data.is_background()) kept = accumulate(texel, data);
+    direct_history[texel] = kept.direct;
+    levels[texel] = kept.level;
+    bounced_history[texel] = kept.bounced;
+    shape_history[texel] = storable(kept.shape) - storable(-kept.shape);
+    specular_history[texel] = kept.specular;
+    ages[texel] = storable(kept.age);
+    bounce_shapes[texel] = pack_bounce_shape(kept.shape, kept.bounced.rgb);
+    Signals result = {kept.direct.rgb, kept.bounced.rgb, kept.specular.rgb, float3(kept.direct.a, kept.bounced.a, kept.specular.a) * rsqrt(max(kept.age.xyz, 1.0))};
     signals[texel] = pack_signals(result);
 }

@@ -11,8 +11,8 @@ void main(uint2 thread : SV_DispatchThreadID) {
     if (!take_place(thread, texel)) return;
     Bounce bounce = unpack_bounce(raw_bounces[texel]);
     if (bounce.slot == NO_INDEX) return;
-    CacheCell cell = read_cell(bounce.slot);
-    bounce.radiance += outgoing_radiance(cell);
+    CacheCell cell = cache_cells[bounce.slot];
+    bounce.radiance += unpack_radiance(cell.outgoing);
     if (cell.age == 0.0) bounce.drop();
     raw_bounces[texel] = pack_bounce(bounce);
 }

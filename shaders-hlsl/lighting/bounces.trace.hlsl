@@ -1,6 +1,7 @@
-// Traces the diffuse bounce. It shades nothing: it notes the cache cell that it ends in, and reads that cell once
-// the cache has been updated.
+// Traces the diffuse bounce, toward a bright spot if the reservoirs know of one. It shades nothing: it notes the cache
+// cell that it ends in, and reads that cell once the cache has been updated.
 
+#include "lighting/bright_spots.hlsli"
 #include "lighting/cache_lookup.hlsli"
 #include "lighting/path.hlsli"
 #include "lighting/signals.hlsli"
@@ -19,12 +20,14 @@ void run(uint2 thread) {
     float specular_chance = traces_reflection(surface) ? 0.0 : saturate(0.8 - surface.roughness) * surface.f90 * 0.7;
     float4 u = ray_noise(texel, BOUNCED);
     float3 direction = cosine_direction(surface.normal, u.xy);
-    [branch] if (u.z < specular_chance) direction = sample_reflection(surface, u.xyw).direction;
+    SpotLobes spots = spots_around(texel, data);
+    [branch] if (u.w < spots.chance) direction = spots.sample(u.w, u.xy);
+    else if (u.z < specular_chance) direction = sample_reflection(surface, float3(u.xy, u.z / specular_chance)).direction;
     Reflectance reflected = reflectance(surface, direction, 0.0);
     float density = saturate(dot(direction, surface.normal)) / PI;
     float2 weights = float2(density, luminance(reflected.specular) / luminance(specular_scale(surface)));
-    weights /= max(lerp(density, reflected.specular_density, specular_chance), 1e-9);
-    Bounce bounce = {0.0.xxx, NO_INDEX, weights, direction / max(PI * density, 0.25) - surface.normal * min(4.0 * PI * density, 1.0), 0.0};
+    weights /= max(lerp(density, reflected.specular_density, specular_chance) * (1.0 - spots.chance) + spots.density(direction), 1e-9);
+    Bounce bounce = {0.0.xxx, NO_INDEX, weights, open_share(surface), direction / max(PI * density, 0.25) - surface.normal * min(4.0 * PI * density, 1.0), 0.0};
     // A mapped normal can send a ray into its own surface.
     [branch] if (dot(direction, surface.geometric_normal) <= 0.0) {
         raw_bounces[texel] = pack_bounce(bounce);

@@ -4,19 +4,29 @@
 static const uint CACHE_CELLS = 131072;
 static const uint CACHE_MAX_UPDATES = 65536;
 static const uint CACHE_MAX_REQUESTS = 262144;
+static const uint CACHE_LINKS = 8;
 
+// Means over a cell's updates, and the cells in which its latest bounces ended.
 struct CacheCell {
-    float3 direct; // outgoing radiance, straight from the lights
-    float3 bounced; // and from everything else; neither has its own emission
-    float3 incoming; // the mean radiance that bounces onto it
-    float kept; // the share of those three that lights going out have left
-    float age; // samples in those means
-    int checks; // updates since it was made, or -1 once a wall has been found in it
+    float3 direct; // outgoing radiance straight from the lights, without its own emission
+    float3 albedo;
+    float3 distant; // incoming radiance from the sky and from emitters
+    float hit_share; // of its bounces, how many meet a surface
+    float age; // samples in those means; 0 until it is first lit
+    uint links[CACHE_LINKS]; // newest first: a slot, under the tag of the cell that had it
+    uint gathered; // the mean radiance at their ends
+    uint outgoing; // all of that, summed
+};
+
+// What other cells may know of one. It is rewritten between updates, so runs repeat.
+struct CacheNotice {
+    uint outgoing;
+    uint state; // 0, or a lit cell's tag and flags
 };
 
 struct CacheLife {
     float3 anchor;
-    uint has_wall;
+    int checks; // rays that have found no wall in it, or WALL_FOUND
     uint last_frame; // unless a ray asks for it again
     float unsettled; // how much its light has lately changed
 };

@@ -8,7 +8,6 @@
 #include "trace/trace.hlsli"
 
 static const uint CELLS_IN_ONE_PLACE = 3;
-static const int PROVEN_CHECKS = 3;
 
 // Lifted off the surface, so that its own bumps and curvature do not count as a wall.
 float3 anchor_for(float3 position, float3 normal, float cell_size) { return position + normal * 0.03 * cell_size; }
@@ -35,11 +34,15 @@ uint request_cell(Hit hit, Triangle face, float3 direction, float size, float bl
     for (uint attempt = 0; attempt < CELLS_IN_ONE_PLACE; attempt++) {
         slot = find_or_add_cell(bucket + attempt, key + 2 * attempt);
         [branch] if (slot == NO_INDEX) continue;
-        CacheCell cell = cache_cells[slot];
-        if (cell.age == 0.0 || (cell.checks >= PROVEN_CHECKS) || attempt + 1 == CELLS_IN_ONE_PLACE) break;
-        if (sees_anchor(anchor_for(position, normal, cell_size), slot)) break;
+        uint state = cache_notices[slot].state;
+        if (state == 0 || (state & NOTICE_PROVEN) || attempt + 1 == CELLS_IN_ONE_PLACE) break;
+        [branch] if (sees_anchor(anchor_for(position, normal, cell_size), slot)) {
+            // The rays that fill the cache come in chains, and say little of a cell's other side.
+            if (frame.history_length > 0) InterlockedAdd(cache_lives[slot].checks, 1);
+            break;
+        }
         cache_lives[slot].last_frame = frame.index + MOST_IDLE_FRAMES;
-        cache_lives[slot].has_wall = true;
+        cache_lives[slot].checks = WALL_FOUND;
     }
 
     [branch] if (slot == NO_INDEX) return slot;
@@ -49,16 +52,17 @@ uint request_cell(Hit hit, Triangle face, float3 direction, float size, float bl
     return slot;
 }
 
-// The last frame's value around a hit that is seen only through a further bounce, and so can do with a coarse cell.
-// While that cell does not exist, a larger one stands in. The age is 0 if none does.
-CacheCell read_nearby_cell(Hit hit, Triangle face, float3 direction, float least_size, float blur, uint generation, inout Random random) {
-    CacheCell cell = (CacheCell)0;
+// The slot of a cell around a hit that is seen only through a further bounce, and so can do with a coarse one.
+// While that cell is not lit, a larger one stands in. If none is, it is the smallest.
+uint request_nearby_cell(Hit hit, Triangle face, float3 direction, float least_size, float blur, uint generation, inout Random random) {
     float size = 0.03 * distance(face.at(hit.barycentrics), frame.view.position);
-    // Some rays start at the larger cells, which keeps those lit. At first all do, since a few cells fill sooner.
-    uint first = random.next() < max(0.25, 1.0 - float(frame.history_length) / 8.0);
-    for (uint level = first; level < 3 && cell.age == 0.0; level++) {
+    // Some rays start at the larger cells, which keeps those lit.
+    uint first = random.next() < 0.1, smallest = NO_INDEX;
+    for (uint level = first; level < 3; level++) {
         uint slot = request_cell(hit, face, direction, max(least_size, size * float(1u << 2 * level)), blur, generation, random);
-        [branch] if (slot != NO_INDEX) cell = read_cell(slot);
+        [branch] if (slot == NO_INDEX) continue;
+        if (cache_notices[slot].state != 0) return slot;
+        if (smallest == NO_INDEX) smallest = slot;
     }
-    return cell;
+    return smallest;
 }

@@ -4,7 +4,8 @@
 
 // Each request has this chance of updating its cell, so the cells that most light passes through are the freshest.
 // A change of light raises it.
-static const float UPDATE_CHANCE = 0.25;
+static const float UPDATE_CHANCE = 0.2;
+static const float MOST_UPDATE_CHANCE = 0.45;
 
 [numthreads(8, 8, 1)]
 void main(uint2 id : SV_DispatchThreadID) {
@@ -19,7 +20,8 @@ void main(uint2 id : SV_DispatchThreadID) {
     cache_lives[slot].last_frame = frame.index + min(4 + 4 * uint(age), MOST_IDLE_FRAMES);
     // The winner drew the highest of all its cell's lots.
     float lot = to_unit(request.priority << (32 - GENERATION_SHIFT));
-    [branch] if (lot > 1.0 - UPDATE_CHANCE - 10.0 * cache_lives[slot].unsettled || age == 0.0 || frame.history_length == 0) {
+    float chance = min(UPDATE_CHANCE + 10.0 * cache_lives[slot].unsettled, MOST_UPDATE_CHANCE);
+    [branch] if (lot > 1.0 - chance || age == 0.0 || frame.history_length == 0) {
         uint place = add_work(cache_update_list, slot);
         if (place != WORK_DROPPED) cache_updates[place] = request;
     }

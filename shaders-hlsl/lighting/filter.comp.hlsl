@@ -17,9 +17,9 @@ IMAGE(r32ui, uint) noisy_bounce_shapes;
 IMAGE(r32ui, uint) bounce_shapes;
 
 // How many deviations apart two texels of each signal may be and still mix.
-static const float3 TOLERANCES = float3(2.5, 6.0, 2.0);
+static const float3 TOLERANCES = float3(2.5, 5.0, 3.0);
 
-static const float NOISE_REACH = 10.0;
+static const float NOISE_REACH = 14.0;
 
 IMAGE_GROUP
 void main(uint2 texel : SV_DispatchThreadID) {
@@ -35,9 +35,10 @@ void main(uint2 texel : SV_DispatchThreadID) {
     // A young history's idea of its own noise is poor, so it is filtered wider and stopped less.
     float3 youth = 1.0 / (1.0 + 0.05 * ages[texel].xyz * ages[texel].xyz);
     float3 tolerances = TOLERANCES * (1.0 + float3(1.0, 6.0, 3.0) * youth);
-    // The noisier the diffuse light, the further the filter reaches.
+    // The noisier the diffuse light, the further the filter reaches, but for where contact shadows lie.
     float noise = length(center.deviations.xy) / (length(center.light[DIRECT] + center.light[BOUNCED]) + 1e-9);
-    int step = int(float(constants.reach) * clamp(NOISE_REACH * noise * (constants.reach > 1 ? 2.0 : 1.0) + youth[BOUNCED] * frame.has_bounces, 1.2, 3.0) + 0.5);
+    float stretch = NOISE_REACH * noise * (constants.reach > 1 ? 1.5 : 1.0) / (1.0 + 16.0 * shape.w) + youth[BOUNCED] * frame.has_bounces;
+    int step = int(float(constants.reach) * clamp(stretch, 1.2, 3.0) + 0.5);
 
     // The taps turn and stretch from texel to texel, or they would print a lattice.
     uint turn = hash(texel.x + (texel.y << 16) + frame.index * 0x9E3779B9);
@@ -59,7 +60,7 @@ void main(uint2 texel : SV_DispatchThreadID) {
         [unroll] for (uint gap = 0; gap < SIGNAL_COUNT; gap++) gaps[gap] = length_squared(neighbour.light[gap] - center.light[gap]);
         float3 allowed = tolerances * tolerances * (center_variances + neighbour_variances), weights = allowed / (allowed + gaps);
         weights *= weights * likeness;
-        weights[BOUNCED] /= 1.0 + square(shape_gap.w * 2.0 * float(constants.reach - 1) * square(1.0 - youth[BOUNCED]));
+        weights[BOUNCED] /= 1.0 + square(shape_gap.w * 5.0 * float(constants.reach) * square(1.0 - youth[BOUNCED]));
         weights[SPECULAR] *= saturate(1.0 - 4.0 * abs(roughness - other.roughness)) / (1.0 + plane.turn(other) * lobe_tightness);
         [unroll] for (uint signal = 0; signal < SIGNAL_COUNT; signal++) flow.light[signal] += (neighbour.light[signal] - center.light[signal]) * weights[signal];
         shape_flow += shape_gap * weights[BOUNCED];

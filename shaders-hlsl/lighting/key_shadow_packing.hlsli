@@ -25,6 +25,14 @@ struct ShadowVote {
 
     // A bit for each light. With no vote at all, every light is disputed.
     uint disputed() { return key_bits(least != most); }
+
+    // Whether they differ by enough to be worth a ray, which the gradients in the shadow of glass do not.
+    bool4 is_split() { return ((least ^ most) & (7u << 7 | 7u << 17 | 7u << 27)) != 0; }
+
+    bool is_empty() { return least.x > most.x; }
+
+    // The mean of each colour, rounded down. The mask keeps one colour's lowest bit out of the next.
+    KeyShadows halfway() { return (least & most) + (((least ^ most) & ~(1u | 1u << 10 | 1u << 20)) >> 1); }
 };
 
 ShadowVote no_votes() {

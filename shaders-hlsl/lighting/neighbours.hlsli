@@ -116,6 +116,13 @@ bool is_in_turn(uint2 texel, uint interval) {
     return interval == 1 || (interval == 2 ? ((texel.x + texel.y + frame.index) & 1) == 0 : all((texel & 1) == turning_offset()));
 }
 
+// Counts through the texels whose turn it is, in a block of an even width.
+uint2 texel_in_turn(uint index, uint interval, uint width) {
+    if (interval == 1) return uint2(index % width, index / width);
+    uint2 place = uint2(index % (width / 2), index / (width / 2));
+    return interval == 2 ? uint2(2 * place.x + ((place.y + frame.index) & 1), place.y) : 2 * place + turning_offset();
+}
+
 // For a pass at the lighting resolution. False if the texel is outside the picture or shows the background.
 bool load_texel(uint2 texel, out Pixel data) {
     bool is_inside = all(texel < frame.lighting_extent);

@@ -10,7 +10,7 @@ IMAGE(r32ui, uint) bounce_shapes;
 IMAGE(rgba32ui, uint4) shadows;
 
 // As a share of the key lights' sum.
-static const float FAINTEST_EDGE = 0.33;
+static const float FAINTEST_EDGE = 0.4;
 
 // The four lighting texels around a pixel.
 struct Upsample {
@@ -58,7 +58,7 @@ PixelShadows shadows_around(Upsample upsample, Surface surface) {
     }
     result.settled = vote.most;
     result.is_settled = ~vote.disputed();
-    uint hard_edges = vote.disputed() & ~soft_key_lights();
+    uint hard_edges = key_bits(vote.is_split()) & ~soft_key_lights();
     // Only the edge that shows most is worth a ray, and only if it shows.
     [branch] if (any(upsample.is_on_surface) && hard_edges != 0) {
         float4 strengths = select(vote.most != 0, key_light_strengths(surface), 0.0);
@@ -94,12 +94,13 @@ PixelLight light_pixel(Surface surface, Upsample upsample, PixelShadows around) 
     [unroll] for (uint corner = 0; corner < 4; corner++) {
         Signals filtered = unpack_signals(signals[upsample.texels[corner]]);
         result.direct.diffuse += filtered.light[DIRECT] * upsample.weights[corner];
-        float relief = dot(unpack_bounce_shape(bounce_shapes[upsample.texels[corner]], 1.0).xyz, surface.normal);
+        // The gradient is noisy, so not all of it is believed.
+        float relief = 0.85 * dot(unpack_bounce_shape(bounce_shapes[upsample.texels[corner]], 1.0).xyz, surface.normal);
         result.bounced += filtered.light[BOUNCED] * max(1.0 + relief, 0.2) * upsample.weights[corner];
         result.reflected += filtered.light[SPECULAR] * upsample.weights[corner];
     }
     float3 ambient = ambient_radiance(surface.normal);
-    result.bounced = (result.bounced + ambient) * surface.occlusion;
+    result.bounced = (result.bounced * open_share(surface) + ambient) * surface.occlusion;
     result.reflected = (result.reflected * specular_scale(surface) + ambient * specular_albedo(surface)) * lerp(1.0, surface.occlusion, surface.roughness);
     return result;
 }

@@ -57,6 +57,7 @@ struct Bounce {
     float3 radiance;
     uint slot; // of the cache cell whose light is still to be added
     float2 weights; // in the diffuse and the specular signal
+    float open_share; // of its surface
     float3 slope; // its direction, projected on the plane one unit above the surface
     float closeness;
 
@@ -66,14 +67,18 @@ struct Bounce {
 };
 
 uint4 pack_bounce(Bounce bounce) {
-    return uint4(pack_radiance(bounce.radiance), bounce.slot, pack_half2(min(bounce.weights, 16.0)), pack_bounce_shape(float4(bounce.slope, bounce.closeness), 1.5));
+    return uint4(pack_radiance(bounce.radiance), bounce.slot << 8 | pack_unorm(bounce.open_share, 8), pack_half2(min(bounce.weights, 16.0)), pack_bounce_shape(float4(bounce.slope, bounce.closeness), 1.5));
 }
 
 Bounce unpack_bounce(uint4 packed) {
     BounceShape shape = unpack_bounce_shape(packed.w, 1.5);
-    Bounce bounce = {unpack_radiance(packed.x), packed.y, unpack_half2(packed.z), shape.xyz, shape.w};
+    Bounce bounce = {unpack_radiance(packed.x), uint(int(packed.y) >> 8), unpack_half2(packed.z), unpack_unorm(packed.y, 0, 8), shape.xyz, shape.w};
     return bounce;
 }
+
+// How much of the sky above a mapped or smooth normal its own triangle leaves open. The bounced signal is multiplied by
+// this, so that the filter cannot blur the darkness of a groove.
+float open_share(Surface surface) { return 0.5 + 0.5 * saturate(dot(surface.normal, surface.geometric_normal)); }
 
 // What the specular signal is multiplied by.
 float3 specular_scale(Surface surface) {

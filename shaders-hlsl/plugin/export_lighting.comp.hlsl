@@ -17,7 +17,7 @@ void main(uint2 texel : SV_DispatchThreadID) {
     [branch] if (!data.is_background()) {
         [branch] if (frame.has_bounces) {
             Bounce bounce = unpack_bounce(raw_bounces[texel]);
-            bounced = bounce.radiance * bounce.weights.x;
+            bounced = bounce.radiance * bounce.weights.x / bounce.open_share;
             specular = bounce.radiance * bounce.weights.y;
         }
         if (has_reflection_ray(texel, data.surface)) specular = unpack_radiance(raw_reflections[texel].x);

@@ -31,7 +31,7 @@ void main(uint2 texel : SV_DispatchThreadID) {
     float3 specular = resample(specular_answer, constants.extents[SPECULAR], texel);
 
     // All the specular light goes into the first of its three sources that this texel has.
-    Bounce bounce = {bounced, 0, float2(1.0, 0.0), float3(0.0, 0.0, 0.0), 0.0};
+    Bounce bounce = {bounced, 0, float2(1.0, 0.0), 1.0, float3(0.0, 0.0, 0.0), 0.0};
     float3 highlights = 0.0;
     if (has_reflection_ray(texel, data.surface)) {
         raw_reflections[texel] = uint2(pack_radiance(specular), raw_reflections[texel].y);

@@ -1,109 +1,57 @@
-//! Diffuse bounces, and the world-space radiance cache in which they end.
+//! Diffuse bounces, and the reservoirs that aim them.
 
-use glam::UVec2;
-
-use super::{GBuffer, RayPlan, Stage};
+use super::{GBuffer, RadianceCache, RayPlan, Stage};
 use crate::error::Result;
-use crate::gpu::shared::*;
-use crate::gpu::{Buffer, Commands, shaders};
-use crate::graph::{Bundle, Graph, Pass, WorkList};
+use crate::gpu::shared::SPOT_BLOCK;
+use crate::gpu::{Format, shaders};
+use crate::graph::Graph;
 
-const FILLING_ROUNDS: u32 = 9;
-
-/// `lighting/cache.hlsli` says what each buffer holds.
-pub struct RadianceCache {
-    buffers: [(&'static str, Buffer); 7],
-    requests: WorkList,
-    updates: WorkList,
-    /// The frame after the last one that it was kept up on.
-    next_frame: Option<u32>,
-}
-
-impl RadianceCache {
-    pub fn new(commands: &Commands) -> Result<Self> {
-        fn array<T>(commands: &Commands, name: &'static str, count: u32) -> Result<(&'static str, Buffer)> {
-            Ok((name, Buffer::array::<T>(commands.gpu(), name, count as usize)?))
-        }
-        let buffers = [
-            array::<u32>(commands, "cache_keys", CACHE_CELLS)?,
-            array::<u32>(commands, "cache_claims", CACHE_CELLS)?,
-            array::<CacheCell>(commands, "cache_cells", CACHE_CELLS)?,
-            array::<CacheCell>(commands, "cache_results", CACHE_MAX_UPDATES)?,
-            array::<CacheLife>(commands, "cache_lives", CACHE_CELLS)?,
-            array::<CacheRequest>(commands, "cache_requests", CACHE_MAX_REQUESTS)?,
-            array::<CacheRequest>(commands, "cache_updates", CACHE_MAX_UPDATES)?,
-        ];
-        let requests = WorkList::new(commands, "cache requests", CACHE_MAX_REQUESTS)?;
-        let updates = WorkList::new(commands, "cache updates", CACHE_MAX_UPDATES)?;
-        Ok(Self { buffers, requests, updates, next_frame: None })
+pub fn bounces(
+    graph: &mut Graph,
+    stage: &Stage,
+    gbuffer: &GBuffer,
+    cache: &mut RadianceCache,
+    plan: &RayPlan,
+) -> Result<()> {
+    let (frame, blocks) = (stage.frame, stage.lighting.divided(SPOT_BLOCK));
+    if frame.has_bounces == 0 {
+        return Ok(());
     }
-
-    /// Keeps the count of cells in proportion to the bounce rays of a frame, up to what the table holds with ease.
-    /// Larger cells would carry light from bright places into dim ones.
-    pub fn cell_scale(frame: &Frame) -> f32 {
-        let rays = frame.lighting_extent.element_product() / frame.ray_intervals.y;
-        let scale = (30_000.0 / rays.max(1) as f32).sqrt();
-        // A tiny picture has too few rays to fill cells that small, and would lose light.
-        scale.clamp(1.0, (0.25 * scale).clamp(1.7, 2.5))
-    }
-
-    /// Call before any pass of the frame uses it.
-    pub fn begin_frame(&mut self, graph: &mut Graph, stage: &Stage) -> Result<()> {
-        let frame = stage.frame;
-        if frame.has_cache == 0 {
-            return Ok(());
-        }
-        if self.next_frame.replace(frame.index.wrapping_add(1)) != Some(frame.index) || frame.history_length == 0 {
-            self.buffers.iter().for_each(|(_, buffer)| graph.commands.clear_buffer(buffer));
-            self.requests.clear(&mut graph.commands)?;
-        }
-        self.age(graph, stage)
-    }
-
-    fn age(&self, graph: &mut Graph, stage: &Stage) -> Result<()> {
-        graph.pass("cache-age", &shaders::CACHE_AGE).with(stage).with(self).dispatch(UVec2::new(CACHE_CELLS, 1))
-    }
-
-    pub fn bounces(&self, graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer, plan: &RayPlan) -> Result<()> {
-        let run = |graph: &mut Graph, label, shader| {
-            let pass = graph.pass(label, shader).with(stage).with(gbuffer).with(self);
-            pass.write("raw_bounces", &plan.raw.bounces).dispatch_over(&plan.bounces)
-        };
-        if stage.frame.has_cache != 0 && stage.frame.history_length == 0 {
-            // Each round adds a bounce, so an empty cache is given several before the first picture.
-            run(graph, "bounces", &shaders::BOUNCES)?;
-            for round in 0..FILLING_ROUNDS {
-                self.update(graph, stage, round)?;
-                self.age(graph, stage)?;
-            }
-        }
-        if stage.frame.has_bounces != 0 {
-            run(graph, "bounces", &shaders::BOUNCES)?;
-        }
-        if stage.frame.has_cache != 0 {
-            self.update(graph, stage, stage.frame.index.wrapping_add(FILLING_ROUNDS))?;
-            run(graph, "bounce-resolve", &shaders::BOUNCE_RESOLVE)?;
-        }
-        Ok(())
-    }
-
-    fn update(&self, graph: &mut Graph, stage: &Stage, round: u32) -> Result<()> {
-        self.updates.clear(&mut graph.commands)?;
-        graph.pass("cache-schedule", &shaders::CACHE_SCHEDULE).with(stage).with(self).dispatch_over(&self.requests)?;
-        self.requests.clear(&mut graph.commands)?;
+    let spots = graph.history("bright spots", Format::Rgba32Uint, blocks)?;
+    let trace = |graph: &mut Graph, cache: &RadianceCache| {
         graph
-            .pass("cache-update", &shaders::CACHE_UPDATE)
+            .pass("bounces", &shaders::BOUNCES)
             .with(stage)
-            .with(self)
-            .constants(CacheUpdateConstants { round })
-            .dispatch_over(&self.updates)?;
-        graph.pass("cache-commit", &shaders::CACHE_COMMIT).with(self).dispatch_over(&self.updates)
+            .with(gbuffer)
+            .with(cache)
+            .read("previous_bright_spots", &spots.previous)
+            .write("raw_bounces", &plan.raw.bounces)
+            .dispatch_over(&plan.bounces)
+    };
+    trace(graph, cache)?;
+    if frame.has_cache == 0 {
+        return Ok(());
     }
-}
+    if frame.history_length == 0 {
+        cache.fill(graph, stage)?;
+        trace(graph, cache)?;
+    }
+    cache.update(graph, stage)?;
+    graph
+        .pass("bounce-resolve", &shaders::BOUNCE_RESOLVE)
+        .with(stage)
+        .with(cache)
+        .write("raw_bounces", &plan.raw.bounces)
+        .dispatch_over(&plan.bounces)?;
 
-impl Bundle for RadianceCache {
-    fn bind<'a>(&'a self, pass: Pass<'a>) -> Pass<'a> {
-        let pass = pass.write("cache_request_list", &self.requests).write("cache_update_list", &self.updates);
-        self.buffers.iter().fold(pass, |pass, (name, buffer)| pass.write(name, buffer))
-    }
+    let reservoirs = graph.history("bounce reservoirs", Format::Rgba32Uint, blocks)?;
+    graph
+        .pass("bounce-reuse", &shaders::BOUNCE_REUSE)
+        .with(stage)
+        .with(gbuffer)
+        .with(cache)
+        .read("raw_bounces", &plan.raw.bounces)
+        .write("bright_spots", &spots.current)
+        .history("bounce_reservoirs", "previous_bounce_reservoirs", &reservoirs)
+        .dispatch(blocks.extent)
 }

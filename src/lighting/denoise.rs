@@ -52,7 +52,7 @@ pub fn denoise(
 ) -> Result<Signals> {
     // The braces drop the rest of the plan, whose memory the signals take.
     let RayPlan { raw, ages, .. } = { plan };
-    let mut history = |name| graph.history(name, Format::Rgba16Float, stage.lighting);
+    let mut history = |name| graph.filled_history(name, Format::Rgba16Float, stage.lighting);
     let (direct, bounced, specular) = (history("direct")?, history("bounced")?, history("specular")?);
     let (shape, levels) = (history("bounce shape")?, history("direct levels")?);
     let mut signals = Signals::new(graph, stage, ["signals", "bounce shapes"])?;

@@ -1,6 +1,7 @@
 //! The stages that turn a resident scene into linear light, one file each.
 
 mod bounces;
+mod cache;
 mod compose;
 mod denoise;
 mod direct;
@@ -17,7 +18,8 @@ mod upscale;
 mod view;
 mod visibility;
 
-pub use bounces::RadianceCache;
+pub use bounces::bounces;
+pub use cache::RadianceCache;
 pub use compose::{DebugView, compose, show};
 pub use denoise::{Denoising, RawSignals, Signals, denoise};
 pub use direct::direct;

@@ -22,7 +22,7 @@ impl RayPlan {
             bounces: graph.work_list("bounce rays", stage.lighting)?,
             reflections: graph.work_list("reflection rays", stage.lighting)?,
             reservoirs: graph.history("reservoirs", Format::Rgba32Uint, stage.lighting)?,
-            ages: graph.history("ages", Format::Rgba16Float, stage.lighting)?,
+            ages: graph.filled_history("ages", Format::Rgba16Float, stage.lighting)?,
             raw: RawSignals {
                 direct: graph.image("raw direct", Format::Rg32Uint, stage.lighting)?,
                 bounces: graph.image("raw bounces", Format::Rgba32Uint, stage.lighting)?,

@@ -234,7 +234,7 @@ fn light(
     let shadows = graph.scope(vis, |graph| lighting::key_shadows(graph, stage, &gbuffer))?;
     let plan = RayPlan::new(graph, stage, &gbuffer)?;
     lighting::direct(graph, stage, &gbuffer, &plan)?;
-    cache.bounces(graph, stage, &gbuffer, &plan)?;
+    lighting::bounces(graph, stage, &gbuffer, cache, &plan)?;
     lighting::reflections(graph, stage, &gbuffer, cache, &plan)?;
     let mut denoises = settings.denoise && settings.debug_view != DebugView::Raw;
     if let Some((denoiser, warnings)) = denoiser.filter(|_| denoises) {

@@ -181,9 +181,7 @@ impl Settings {
         };
         *self = match preset {
             Preset::Balanced => balanced,
-            Preset::Quality => {
-                Self { lighting_stride: 1, gi_interval: 2, filter_steps: 3, reflection_roughness: 0.55, ..balanced }
-            }
+            Preset::Quality => Self { lighting_stride: 1, gi_interval: 2, reflection_roughness: 0.55, ..balanced },
             Preset::Performance => Self { world_scale: 0.53, sharp_shadows: false, ..balanced },
             Preset::Motion => Self {
                 direct_interval: 1,

@@ -1,5 +1,7 @@
 //! Indirect light.
 
+use std::f32::consts::{FRAC_PI_2, PI};
+
 use alizarin::glam::{Affine3A, Vec2, Vec3};
 use alizarin::scene::{Camera, Environment, Light, Material, Mesh, Scene};
 
@@ -36,13 +38,31 @@ fn a_room_matches_the_path_tracer_at_any_scale() {
 }
 
 #[test]
+fn a_small_bright_spot_lights_a_floor_without_blotches() {
+    // A level sun leaves the floor dark and gives a panel 1,000 nits. One bounce ray in 200 would meet that by chance.
+    let (mut scene, panel, side) = (floor(0.5), Vec3::new(-1.5, 1.0, 0.0), 0.3);
+    scene.lights.add(Light::directional(Vec3::NEG_X, Vec3::ONE, 1000.0 * PI));
+    add_box(&mut scene, panel, Vec3::new(0.001, side, side), Material::matte(Vec3::ONE));
+    let expected = |place: Vec2| {
+        let way = Vec3::new(place.x, 0.0, place.y) - panel;
+        0.5 / PI * 1000.0 * side * side * way.x * -way.y / way.length_squared().powi(2)
+    };
+    on_both_tracers(2 * SIZE, |renderer| {
+        let picture = render(renderer, &scene, 48);
+        let errors = picture.pixels().map(|(place, light)| (light.x / expected(place) - 1.0).abs());
+        let error = errors.sum::<f32>() / picture.pixels().count() as f32;
+        assert!(error < 0.1, "a pixel is off by {error} on average");
+    });
+}
+
+#[test]
 fn a_sealed_room_beside_a_lit_one_stays_black() {
     // The rooms share a floor and a wall with no thickness, off the cache's grid.
     let mut scene = Scene::default();
     let center = Vec3::new(0.13, 0.07, 0.21);
     add_room(&mut scene, center, 4.0, 0.8);
     let wall = Material { double_sided: true, ..Material::matte(Vec3::splat(0.8)) };
-    let upright = Affine3A::from_translation(center) * Affine3A::from_rotation_z(std::f32::consts::FRAC_PI_2);
+    let upright = Affine3A::from_translation(center) * Affine3A::from_rotation_z(FRAC_PI_2);
     scene.add_object(Mesh::plane(Vec2::splat(4.1)), wall, upright);
     scene.lights.add(Light::point(center + Vec3::new(0.3, -1.5, -1.0), Vec3::ONE, 10.0));
     on_both_tracers(SIZE, |renderer| {
