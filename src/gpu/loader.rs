@@ -1,7 +1,7 @@
 //! The Vulkan loader, which all of a process's renderers share.
 //!
 //! Vulkan lets threads make and destroy instances and devices at once, but NVIDIA's Linux driver has crashed and hung
-//! on that (wgpu issues 5930 and 8365, blade issue 336).
+//! on that, as users of wgpu and of blade report too.
 
 use std::sync::{LazyLock, Mutex, MutexGuard, Once};
 

@@ -70,7 +70,7 @@ pub(super) struct Resources {
 
 impl Resources {
     pub fn transient(&mut self, commands: &mut Commands, request: Request) -> Result<Resource> {
-        self.get(commands, request, Life::ThisFrame)
+        self.get(commands, request, Life::Transient)
     }
 
     pub fn history(&mut self, commands: &mut Commands, request: Request) -> Result<History> {
@@ -78,12 +78,12 @@ impl Resources {
         let previous = match self.newest.remove(request.name).filter(follows) {
             Some((image, _)) => image.into_image(),
             None => {
-                let image = self.get(commands, request, Life::SinceLastFrame)?.into_image();
+                let image = self.get(commands, request, Life::Inherited)?.into_image();
                 commands.clear_image(&image);
                 image
             }
         };
-        let current = self.get(commands, request, Life::UntilNextFrame)?;
+        let current = self.get(commands, request, Life::Bequeathed)?;
         self.newest.insert(request.name, (current.clone(), self.frame));
         Ok(History { current: current.into_image(), previous })
     }
@@ -126,7 +126,7 @@ impl Resources {
             return Ok(resource);
         }
 
-        let key = (name, side && life != Life::ThisFrame);
+        let key = (name, side && life != Life::Transient);
         let mut unshared = match self.unshared.remove(&key).filter(|kept| kept.resource.shape().holds(shape)) {
             Some(kept) => kept,
             None => Unshared { resource: blank(commands, name, shape)?, last_frame: 0 },

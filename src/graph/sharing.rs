@@ -18,15 +18,17 @@ use crate::gpu::{Block, Commands, Gpu, Needs};
 /// How long a resource's contents matter, beyond the time that it is held.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Life {
-    ThisFrame,
-    SinceLastFrame,
-    UntilNextFrame,
+    Transient,
+    /// From the last frame.
+    Inherited,
+    /// To the next frame.
+    Bequeathed,
 }
 
 impl Life {
     /// Which of its name's two places it has on a frame.
     pub fn side(self, frame: u64) -> bool {
-        frame.is_multiple_of(2) == (self == Self::SinceLastFrame)
+        frame.is_multiple_of(2) == (self == Self::Inherited)
     }
 }
 
@@ -62,13 +64,13 @@ impl Sharing {
     pub fn rehearse(&mut self, gpu: &Arc<Gpu>, name: &'static str, shape: Shape, life: Life) -> Result<Resource> {
         let stand_in = Resource::unplaced(gpu, name, shape)?;
         if !self.wants.iter().any(|want| want.name == name && want.shape.holds(shape)) {
-            let (needs, is_history) = (stand_in.needs().in_whole_pages(gpu), life != Life::ThisFrame);
+            let (needs, is_history) = (stand_in.needs().in_whole_pages(gpu), life != Life::Transient);
             self.wants.retain(|want| want.name != name);
             self.wants.push(Want { name, shape, needs, is_history });
             self.is_outdated = true;
         }
         for (other, others_life, resource) in &self.stand_ins {
-            if resource.is_held() || life == Life::SinceLastFrame || *others_life == Life::UntilNextFrame {
+            if resource.is_held() || life == Life::Inherited || *others_life == Life::Bequeathed {
                 let is_same_side = life.side(0) == others_life.side(0);
                 self.is_outdated |= self.rivals.insert((name, other, is_same_side));
                 self.rivals.insert((other, name, is_same_side));
