@@ -76,7 +76,7 @@ pub struct Instances {
 impl Instances {
     pub fn new(commands: &Commands) -> Result<Self> {
         let (instances, referred, moved, movers, has_changed, features) = Default::default();
-        let table = Table::new(commands, "instances", 1024)?;
+        let table = Table::new(commands, "instances", 4096)?;
         Ok(Self { instances, table, referred, moved, movers, has_changed, bounds: Bounds::EMPTY, features })
     }
 
