@@ -15,6 +15,7 @@ struct CacheCell {
     float age; // samples in those means; 0 until it is first lit
     uint links[CACHE_LINKS]; // newest first: a slot, under the tag of the cell that had it
     uint gathered; // the mean radiance at their ends
+    uint calm_incoming; // a longer mean of all incoming radiance, for surfaces that no filter will smooth
     uint outgoing; // all of that, summed
 };
 

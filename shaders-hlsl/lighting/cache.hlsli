@@ -80,5 +80,8 @@ uint gather(CacheCell cell) {
 
 float3 incoming_radiance(CacheCell cell) { return cell.distant + cell.hit_share * unpack_radiance(cell.gathered); }
 
+// The links are few, so an older cell's are averaged over its updates too.
+float3 calm_incoming_radiance(CacheCell cell) { return cell.age > float(CACHE_LINKS) ? unpack_radiance(cell.calm_incoming) : incoming_radiance(cell); }
+
 // A young cell's albedo may be over 1, with which a loop of links would run away.
 uint sum_outgoing(CacheCell cell) { return pack_radiance(cell.direct + saturate(cell.albedo) * incoming_radiance(cell)); }

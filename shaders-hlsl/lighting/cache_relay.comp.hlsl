@@ -34,6 +34,7 @@ CacheNotice relay(uint slot, uint key) {
         cache_cells[slot].direct = cell.direct *= 1.0 - change.lost;
         cache_cells[slot].distant = cell.distant *= 1.0 - change.lost;
         cache_cells[slot].gathered = cell.gathered = pack_radiance(unpack_radiance(cell.gathered) * (1.0 - change.lost));
+        cache_cells[slot].calm_incoming = pack_radiance(unpack_radiance(cell.calm_incoming) * (1.0 - change.lost));
         cache_cells[slot].outgoing = sum_outgoing(cell);
     }
     CacheNotice notice = {cache_cells[slot].outgoing, tag_of(key) | (life.checks >= PROVEN_CHECKS ? NOTICE_PROVEN : 0)};

@@ -81,6 +81,8 @@ void update(uint slot, CacheRequest request) {
     cell.hit_share = lerp(cell.hit_share, !bounce.is_miss(), blend);
     cell.age = min(cell.age + 1.0, MOST_AGE);
     cell.gathered = gather(cell);
+    float calm_blend = 1.0 / max(cell.age - float(CACHE_LINKS) + 1.0, 1.0);
+    cell.calm_incoming = pack_radiance(lerp(unpack_radiance(cell.calm_incoming), incoming_radiance(cell), calm_blend));
     cell.outgoing = sum_outgoing(cell);
     cache_cells[slot] = cell;
 }

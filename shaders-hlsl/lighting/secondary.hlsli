@@ -11,7 +11,7 @@ float3 light_secondary(Surface surface, Hit hit, bool reflects_rays, bool is_see
     [branch] if (frame.has_cache && max3(albedo) > 0.0) {
         Triangle face = load_triangle(hit.instance, hit.primitive);
         uint slot = request_nearby_cell(hit, face, -surface.toward_viewer, 0.0, 1.0, 1, random);
-        [branch] if (slot != NO_INDEX && cache_cells[slot].age > 0.0) radiance += albedo * incoming_radiance(cache_cells[slot]);
+        [branch] if (slot != NO_INDEX && cache_cells[slot].age > 0.0) radiance += albedo * calm_incoming_radiance(cache_cells[slot]);
     }
     return radiance;
 }
