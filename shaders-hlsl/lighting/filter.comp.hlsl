@@ -19,7 +19,8 @@ IMAGE(r32ui, uint) bounce_shapes;
 // How many deviations apart two texels of each signal may be and still mix.
 static const float3 TOLERANCES = float3(2.5, 5.0, 3.0);
 
-static const float NOISE_REACH = 14.0;
+// For the direct light, whose shadows are the sharper, and for the bounced.
+static const float2 NOISE_REACHES = float2(9.0, 14.0);
 
 IMAGE_GROUP
 void main(uint2 texel : SV_DispatchThreadID) {
@@ -36,8 +37,8 @@ void main(uint2 texel : SV_DispatchThreadID) {
     float3 youth = 1.0 / (1.0 + 0.05 * ages[texel].xyz * ages[texel].xyz);
     float3 tolerances = TOLERANCES * (1.0 + float3(1.0, 6.0, 3.0) * youth);
     // The noisier the diffuse light, the further the filter reaches, but for where contact shadows lie.
-    float noise = length(center.deviations.xy) / (length(center.light[DIRECT] + center.light[BOUNCED]) + 1e-9);
-    float stretch = NOISE_REACH * noise * (constants.reach > 1 ? 1.5 : 1.0) / (1.0 + 16.0 * shape.w) + youth[BOUNCED] * frame.has_bounces;
+    float noise = length(center.deviations.xy * NOISE_REACHES) / (length(center.light[DIRECT] + center.light[BOUNCED]) + 1e-9);
+    float stretch = noise * (constants.reach > 1 ? 1.5 : 1.0) / (1.0 + 16.0 * shape.w) + youth[BOUNCED] * frame.has_bounces;
     int step = int(float(constants.reach) * clamp(stretch, 1.2, 3.0) + 0.5);
 
     // The taps turn and stretch from texel to texel, or they would print a lattice.
