@@ -2,10 +2,9 @@
 
 #include "lighting/cache.hlsli"
 
-// Each request has this chance of updating its cell, so the cells that most light passes through are the freshest.
-// A change of light raises it.
-static const float UPDATE_CHANCE = 0.2;
-static const float MOST_UPDATE_CHANCE = 0.45;
+// Each request has one chance of updating its cell, so the cells that most light passes through are the freshest.
+// It is lower where bounces are traced least often, and a change of light raises it.
+float update_chance(float unsettled) { return min((frame.ray_intervals.y > 2 ? 0.15 : 0.3) + 10.0 * unsettled, 0.4); }
 
 [numthreads(8, 8, 1)]
 void main(uint2 id : SV_DispatchThreadID) {
@@ -20,8 +19,7 @@ void main(uint2 id : SV_DispatchThreadID) {
     cache_lives[slot].last_frame = frame.index + min(4 + 4 * uint(age), MOST_IDLE_FRAMES);
     // The winner drew the highest of all its cell's lots.
     float lot = to_unit(request.priority << (32 - GENERATION_SHIFT));
-    float chance = min(UPDATE_CHANCE + 10.0 * cache_lives[slot].unsettled, MOST_UPDATE_CHANCE);
-    [branch] if (lot > 1.0 - chance || age == 0.0 || frame.history_length == 0) {
+    [branch] if (lot > 1.0 - update_chance(cache_lives[slot].unsettled) || age == 0.0 || frame.history_length == 0) {
         uint place = add_work(cache_update_list, slot);
         if (place != WORK_DROPPED) cache_updates[place] = request;
     }
