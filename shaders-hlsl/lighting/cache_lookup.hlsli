@@ -5,6 +5,7 @@
 // cell in the same place. Most cells prove to have no wall in them, and are then spared the ray that tests this.
 
 #include "lighting/cache.hlsli"
+#include "scene/lights.hlsli"
 #include "trace/trace.hlsli"
 
 static const uint CELLS_IN_ONE_PLACE = 3;
@@ -17,6 +18,11 @@ bool sees_anchor(float3 from, uint slot) {
     return max3(trace_transmittance(ray_from(from, way), any(way != 0.0) ? 1.0 : 0.0)) > 0.0;
 }
 
+// Rays that may see the first key light's highlight get cells of their own, or it would shine in every direction.
+bool may_glint(float3 position, float3 mirrored) {
+    return frame.key_light_count > 0 && dot(mirrored, from_punctual(frame.key_lights[0], position).direction) > 0.9;
+}
+
 // Returns the slot of the cell at a hit, or NO_INDEX if there is no room, and asks for the cell to be updated.
 // The cell is about `size` across. `blur` moves the lookup by up to that many cells along the surface.
 uint request_cell(Hit hit, Triangle face, float3 direction, float size, float blur, uint generation, inout Random random) {
@@ -26,7 +32,7 @@ uint request_cell(Hit hit, Triangle face, float3 direction, float size, float bl
     // The odd offset keeps floors and walls at round coordinates off the cells' boundaries.
     int3 place = int3(floor(position / cell_size + shift - normal * dot(normal, shift) + 0.37));
     uint3 side = uint3(normal * 0.95 + 1.5);
-    uint kind = uint(level + 128.0) * 27 + side.x + 3 * side.y + 9 * side.z;
+    uint kind = (uint(level + 128.0) * 27 + side.x + 3 * side.y + 9 * side.z) * 2 + (generation == 0 && may_glint(position, reflect(direction, normal)));
     uint bucket = hash(place.x + hash(place.y + hash(place.z + hash(kind))));
     uint key = hash(place.x * 0x8DA6B343 + place.y * 0xD8163841 + place.z * 0xCB1AB31F + kind * 0x165667B1) | 1;
 
