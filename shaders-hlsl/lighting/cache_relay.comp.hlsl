@@ -4,6 +4,11 @@
 #include "lighting/cache.hlsli"
 #include "lighting/light_grid.hlsli"
 
+struct CacheRelayConstants {
+    uint is_every_turn;
+};
+[[vk::push_constant]] ConstantBuffer<CacheRelayConstants> constants;
+
 RWStructuredBuffer<CacheNotice> next_cache_notices;
 
 static const uint GROUP_SIZE = 64;
@@ -27,7 +32,7 @@ CacheNotice relay(uint slot, uint key) {
         cache_lives[slot].unsettled = unsettled;
         cache_cells[slot].age = min(age, max(frames_to_keep(unsettled, 0.02), 1e-6));
     }
-    bool is_in_turn = (slot / GROUP_SIZE + frame.index) % INTERVAL == 0 || frame.history_length == 0;
+    bool is_in_turn = (slot / GROUP_SIZE + frame.index) % INTERVAL == 0 || constants.is_every_turn;
     [branch] if (is_in_turn || change.lost > 0.01) {
         CacheCell cell = cache_cells[slot];
         [branch] if (is_in_turn) cell.gathered = gather(cell);

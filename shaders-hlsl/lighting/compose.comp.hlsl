@@ -19,8 +19,7 @@ void main(uint2 pixel : SV_DispatchThreadID) {
         Upsample upsample = upsample_for(pixel, data);
         PixelShadows around = shadows_around(upsample, data.surface);
         [branch] if (constants.lists_edges && around.edge != 0) {
-            add_work(shadow_edges, pack_place(pixel));
-            return;
+            if (add_work(shadow_edges, pack_place(pixel)) != WORK_DROPPED) return;
         }
         light = light_pixel(data.surface, upsample, around);
     }

@@ -9,9 +9,8 @@ IMAGE(rgba32ui, uint4) gbuffer_shape;
 IMAGE(rgba32ui, uint4) gbuffer_material;
 // Coat, sheen, anisotropy and transmission.
 IMAGE(rgba32ui, uint4) gbuffer_lobes;
-// For a surface seen in a mirror or through glass: its position and view direction.
-IMAGE(rgba32ui, uint4) gbuffer_replaced;
-// And what the way there leaves of its light, with the depth of the first surface on that way.
+// For a surface seen in a mirror or through glass, the two halves of a `pack_replacement`.
+IMAGE(rg32ui, uint2) gbuffer_replaced;
 IMAGE(rg32ui, uint2) gbuffer_throughput;
 // One texel for each lighting sample: depth, and normal with roughness and GUIDE_YOUNG.
 IMAGE(rg32ui, uint2) guide;
@@ -58,6 +57,26 @@ Pixel background_pixel(uint2 pixel, float3 radiance) {
     return result;
 }
 
+// However a path is bent, it ends within this of its start along each axis.
+float path_reach(Ray camera, float depth) { return 1.1 * depth * length(camera.direction); }
+
+// The position takes 16 bits a coordinate, whose rounding is under a tenth of `primary_clearance`. The view direction
+// is split between the bits that it and the first surface's depth leave.
+uint4 pack_replacement(Pixel data, Ray camera) {
+    float3 place = 0.5 + 0.5 * (data.surface.position - camera.origin) / path_reach(camera, data.depth);
+    uint direction = pack_direction(data.surface.toward_viewer, 12);
+    return uint4(pack_unorm2(place.xy, 16), pack_unorm(place.z, 16) | direction << 16, pack_radiance(data.throughput),
+                 (asuint(data.first_depth) & ~0xFFu) | direction >> 16);
+}
+
+void unpack_replacement(uint4 packed, Ray camera, inout Pixel data, inout Surface surface) {
+    float3 place = float3(unpack_unorm2(packed.x, 16), unpack_unorm(packed.y, 0, 16));
+    surface.position = camera.origin + (2.0 * place - 1.0) * path_reach(camera, data.depth);
+    surface.toward_viewer = unpack_direction(packed.y >> 16 | packed.w << 16, 12);
+    data.throughput = unpack_radiance(packed.z);
+    data.first_depth = asfloat(packed.w);
+}
+
 void store_pixel(uint2 pixel, Pixel data) {
     Surface surface = data.surface;
     [branch] if (surface.has_coat() || surface.has_sheen() || surface.is_anisotropic() || surface.transmits()) {
@@ -69,8 +88,9 @@ void store_pixel(uint2 pixel, Pixel data) {
             pack_color(surface.transmission, 7) | uint(surface.is_solid) << 21 | pack_unorm(surface.eta / 3.0, 10) << 22);
     }
     [branch] if (data.is_replaced()) {
-        gbuffer_replaced[pixel] = uint4(asuint(surface.position), pack_direction(surface.toward_viewer, 16));
-        gbuffer_throughput[pixel] = uint2(pack_radiance(data.throughput), asuint(data.first_depth));
+        uint4 packed = pack_replacement(data, pixel_ray(pixel));
+        gbuffer_replaced[pixel] = packed.xy;
+        gbuffer_throughput[pixel] = packed.zw;
     }
     gbuffer_shape[pixel] = uint4(asuint(data.depth), pack_direction(surface.normal, 16),
                                  pack_direction(surface.geometric_normal, 12) | data.flags, pack_half2(data.motion * MOTION_SCALE));
@@ -102,14 +122,7 @@ Pixel load_pixel(uint2 pixel) {
     surface.roughness = unpack_unorm(material.y, 24, 8);
     surface.f90 = unpack_unorm(material.w, 0, 8);
     surface.occlusion = unpack_unorm(material.w, 8, 8);
-    [branch] if (data.is_replaced()) {
-        uint4 replaced = gbuffer_replaced[pixel];
-        uint2 way = gbuffer_throughput[pixel];
-        surface.position = asfloat(replaced.xyz);
-        surface.toward_viewer = unpack_direction(replaced.w, 16);
-        data.throughput = unpack_radiance(way.x);
-        data.first_depth = asfloat(way.y);
-    }
+    [branch] if (data.is_replaced()) unpack_replacement(uint4(gbuffer_replaced[pixel], gbuffer_throughput[pixel]), ray, data, surface);
     [branch] if (has_feature(FEATURE_EXTRA_LOBES | FEATURE_TRANSLUCENCY) && (data.flags & PIXEL_EXTRA_LOBES)) {
         uint4 lobes = gbuffer_lobes[pixel];
         surface.coat = unpack_unorm(lobes.x, 0, 8);

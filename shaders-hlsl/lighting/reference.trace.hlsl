@@ -29,7 +29,7 @@ float3 trace_path(Ray ray, float4 first_numbers, inout Random random) {
     bool is_from_camera = true, only_finds_light = false;
 
     for (uint hits = 0; hits < MOST_HITS; hits++) {
-        Hit hit = trace_closest(ray, leg.sees_all ? MASK_VISIBLE : MASK_CASTING);
+        Hit hit = trace_closest(ray, leg.sees_all ? MASK_VISIBLE : MASK_CASTING, is_from_camera);
         [branch] if (is_from_camera) {
             float clear = fog_transmittance(ray, hit.distance);
             [branch] if (clear < 1.0) radiance += throughput * scattered_light(ray, hit.distance, 2, random.next4(), random);
@@ -41,8 +41,7 @@ float3 trace_path(Ray ray, float4 first_numbers, inout Random random) {
         Shading shading = shade_hit(hit, ray.direction, 0.0);
         throughput *= media.transmittance(shading, hit.distance);
         leg.length += hit.distance;
-        bool is_culled = is_from_camera && !shading.is_front && !shading.surface.is_solid && !(shading.flags & MATERIAL_DOUBLE_SIDED);
-        [branch] if (is_culled || random.next() >= shading.alpha) {
+        [branch] if (random.next() >= shading.alpha) {
             ray = shading.surface.ray_toward(ray.direction);
             continue;
         }

@@ -33,7 +33,7 @@ void run(uint2 thread) {
     float3 radiance = 0.0, apparent = camera.at(first_depth);
 
     for (uint hits = 0; hits < MOST_HITS; hits++) {
-        [branch] if (hits > 0) hit = trace_closest(branch.ray, MASK_VISIBLE);
+        [branch] if (hits > 0) hit = trace_closest(branch.ray, MASK_VISIBLE, is_straight);
         [branch] if (hit.is_miss()) {
             radiance += branch.throughput * (is_straight ? background(branch.ray.direction) : environment_radiance(branch.ray.direction, FAR));
             if (is_searching && is_curved) shown.set_motion(pixel, float3(previous_projection(apparent).xy, FAR));
@@ -42,8 +42,6 @@ void run(uint2 thread) {
             branch.depth += hit.distance * depth_per_metre;
             Triangle face = load_triangle(hit.instance, hit.primitive);
             Shading shading = shade_triangle(face, hit.barycentrics, -branch.ray.direction, texture_footprint(branch.depth) * (is_curved ? 4.0 : 1.0));
-            // The camera does not see the back of a one-sided surface, unless it is leaving a solid.
-            if (is_straight && hits > 0 && !shading.is_front && !shading.surface.is_solid && !(shading.flags & MATERIAL_DOUBLE_SIDED)) shading.alpha = 0.0;
             branch.throughput *= branch.media.transmittance(shading, hit.distance);
             branch.media.immerse(shading);
             Surface far_side = measure_cloudy_solid(shading);

@@ -10,7 +10,9 @@ static const uint BVH_LEAF = 0x80000000; // a leaf is this bit, its first item t
 static const uint BVH_MAX_LEAF_ITEMS = 8;
 static const uint BVH_MAX_DEPTH = 40; // of one level, which bounds the traversal's stack
 static const float BVH_GRID_STEPS = 65531.0; // across a hierarchy's bounds, leaving room to pad each box
-static const uint BVH_NEEDS_ANY_HIT = 8; // beside the mask
+// Beside the mask.
+static const uint BVH_NEEDS_ANY_HIT = 8;
+static const uint BVH_ONE_SIDED = 16;
 
 // Two children. Each box is a low and a high 16-bit step along each axis.
 struct BvhNode {

@@ -60,7 +60,7 @@ GridRay grid_ray(BvhRoot root, Ray ray) {
 }
 
 // Moller and Trumbore's test, with edges a hair wide so that no ray slips between neighbours.
-bool intersect(BvhTriangle face, Ray ray, float length, inout Hit hit) {
+bool intersect(BvhTriangle face, Ray ray, float length, bool skips_back, inout Hit hit) {
     const float EDGE = 2e-6;
     float3 offset = ray.origin - face.origin, across = cross(ray.direction, face.edges[1]), twist = cross(offset, face.edges[0]);
     float determinant = dot(face.edges[0], across);
@@ -68,11 +68,12 @@ bool intersect(BvhTriangle face, Ray ray, float length, inout Hit hit) {
     hit.distance = solved.x;
     hit.barycentrics = solved.yz;
     hit.primitive = face.primitive;
-    return and(and(determinant != 0.0, and(solved.x > 0.0, solved.x < length)), and(min(solved.y, solved.z) >= -EDGE, solved.y + solved.z <= 1.0 + EDGE));
+    bool is_facing = skips_back ? determinant > 0.0 : determinant != 0.0;
+    return and(and(is_facing, and(solved.x > 0.0, solved.x < length)), and(min(solved.y, solved.z) >= -EDGE, solved.y + solved.z <= 1.0 + EDGE));
 }
 
 // Returns the closest hit, or for a shadow ray any that stops it.
-Hit traverse(Ray world_ray, float length, uint mask, bool is_shadow, inout Crossings crossings) {
+Hit traverse(Ray world_ray, float length, uint mask, bool skips_backs, bool is_shadow, inout Crossings crossings) {
     Hit closest = {FAR, 0, 0, 0.0.xx}, hit = closest;
     // A ray with NaN in it or no direction could enter every box, and run for ever on a large scene.
     bool is_sound = all((asuint(world_ray.origin + world_ray.direction) & 0x7F800000) != 0x7F800000) && any(world_ray.direction != 0.0);
@@ -82,7 +83,7 @@ Hit traverse(Ray world_ray, float length, uint mask, bool is_shadow, inout Cross
     GridRay top = grid_ray(top_level, world_ray), grid = top;
     Ray ray = world_ray;
     uint64_t triangles = 0; // 0 while in the top level
-    bool needs_any_hit = false;
+    bool needs_any_hit = false, skips_back = false;
 
     while (current != END_OF_RAY) {
         while (current < BVH_LEAF) {
@@ -108,6 +109,7 @@ Hit traverse(Ray world_ray, float length, uint mask, bool is_shadow, inout Cross
                 triangles = instance.mesh.items;
                 hit.instance = instance.index;
                 needs_any_hit = has_feature(FEATURE_CUTOUTS | FEATURE_TRANSLUCENCY) && (instance.mask & BVH_NEEDS_ANY_HIT);
+                skips_back = skips_backs && (instance.mask & BVH_ONE_SIDED);
                 stack[depth++] = END_OF_MESH;
                 current = 0;
                 continue;
@@ -115,7 +117,7 @@ Hit traverse(Ray world_ray, float length, uint mask, bool is_shadow, inout Cross
         } else {
             for (uint last = item + current % BVH_MAX_LEAF_ITEMS; item <= last; item++) {
                 traversal_cost++;
-                if (!intersect(load_bvh_triangle(triangles, item), ray, length, hit)) continue;
+                if (!intersect(load_bvh_triangle(triangles, item), ray, length, skips_back, hit)) continue;
                 [branch] if (needs_any_hit) {
                     if (is_shadow ? cross_triangle(crossings, hit, world_ray.direction) : is_cut_away(hit)) continue;
                 }
@@ -132,13 +134,13 @@ Hit traverse(Ray world_ray, float length, uint mask, bool is_shadow, inout Cross
     return closest;
 }
 
-Hit find_closest(Ray ray, float length, uint mask) {
+Hit find_closest(Ray ray, float length, uint mask, bool skips_backs) {
     Crossings unused = (Crossings)0;
-    return traverse(ray, length, mask, false, unused);
+    return traverse(ray, length, mask, skips_backs, false, unused);
 }
 
 bool find_crossings(Ray ray, float length, uint mask, inout Crossings crossings) {
-    return traverse(ray, length, mask, true, crossings).is_miss();
+    return traverse(ray, length, mask, false, true, crossings).is_miss();
 }
 
 [numthreads(8, 8, 1)]

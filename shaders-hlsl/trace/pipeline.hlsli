@@ -17,9 +17,10 @@ RayDesc describe(Ray ray, float length) {
 
 uint opacity_flag(uint any_hit_features) { return has_feature(any_hit_features) ? RAY_FLAG_NONE : RAY_FLAG_FORCE_OPAQUE; }
 
-Hit find_closest(Ray ray, float length, uint mask) {
+Hit find_closest(Ray ray, float length, uint mask, bool skips_backs) {
+    uint flags = opacity_flag(FEATURE_CUTOUTS) | (skips_backs ? RAY_FLAG_CULL_BACK_FACING_TRIANGLES : RAY_FLAG_NONE);
     Hit hit = (Hit)0;
-    TraceRay(top_level, opacity_flag(FEATURE_CUTOUTS), mask, 0, 0, 0, describe(ray, length), hit);
+    TraceRay(top_level, flags, mask, 0, 0, 0, describe(ray, length), hit);
     return hit;
 }
 

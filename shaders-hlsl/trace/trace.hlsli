@@ -1,6 +1,6 @@
 #pragma once
 // The interface to both tracers. A tracing pass defines `run`, and is compiled twice: as a ray generation shader and
-// as a compute shader. It may be run beyond its extent. Both sides of every triangle stop rays.
+// as a compute shader. It may be run beyond its extent.
 
 #include "trace/bvh.h"
 
@@ -16,11 +16,12 @@ static uint traversal_cost = 0;
 static const uint MASK_CASTING = MASK_OPAQUE | MASK_TRANSLUCENT;
 static const uint MASK_VISIBLE = MASK_CASTING | MASK_NOT_CASTING;
 
-// With no rays, as in classic mode, nothing is ever in the way.
-Hit trace_closest(Ray ray, uint mask) {
+// With no rays, as in classic mode, nothing is ever in the way. Both sides of a triangle stop a ray, but a line of sight
+// `skips_backs` as the rasterizer does: those of one-sided surfaces, unless they bound a solid.
+Hit trace_closest(Ray ray, uint mask, bool skips_backs = false) {
     Hit miss = {FAR, 0, 0, 0.0.xx};
     [branch] if (!has_feature(FEATURE_RAYS)) return miss;
-    return find_closest(ray, FAR, mask);
+    return find_closest(ray, FAR, mask, skips_backs);
 }
 
 // The share of each colour that gets along a ray, through cut-outs and glass.

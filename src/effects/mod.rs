@@ -63,6 +63,15 @@ impl ResidentEffects {
         graph.commands.upload(&self.inputs, 0, &[inputs])
     }
 
+    /// Makes the smoke catch up a step a frame, if the next frame starts it over.
+    pub fn hold_smoke_back(&mut self) {
+        self.smoke.lag = smoke::MOST_STEPS;
+    }
+
+    pub fn let_smoke_catch_up(&mut self) {
+        self.smoke.lag = 0;
+    }
+
     /// Readies this frame's glows, and tells the lighting whether there may be smoke.
     pub fn upload(&mut self, graph: &mut Graph, effects: &Effects, frame: &Frame, picture: Picture) -> Result<()> {
         graph.features |= if self.smoke.is_solved() { FEATURE_SMOKE } else { 0 };

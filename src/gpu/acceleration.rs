@@ -30,15 +30,22 @@ pub struct TopLevelInstance {
 }
 
 impl TopLevelInstance {
-    /// Any-hit shaders run only on an instance that is not opaque.
-    pub fn new(structure: &AccelerationStructure, rows: [[f32; 4]; 3], index: u32, mask: u8, is_opaque: bool) -> Self {
-        let flags = if is_opaque { vk::GeometryInstanceFlagsKHR::FORCE_OPAQUE.as_raw() } else { 0 };
-        Self {
-            rows,
-            index_and_mask: index | u32::from(mask) << 24,
-            offset_and_flags: flags << 24,
-            structure: structure.address,
-        }
+    pub fn new(structure: &AccelerationStructure, rows: [[f32; 4]; 3], index: u32, mask: u8) -> Self {
+        Self { rows, index_and_mask: index | u32::from(mask) << 24, offset_and_flags: 0, structure: structure.address }
+    }
+
+    /// No any-hit shader runs on an opaque one.
+    pub fn opaque(self, is_opaque: bool) -> Self {
+        self.flagged(vk::GeometryInstanceFlagsKHR::FORCE_OPAQUE, is_opaque)
+    }
+
+    /// No ray skips the back faces of a two-sided one.
+    pub fn two_sided(self, is_two_sided: bool) -> Self {
+        self.flagged(vk::GeometryInstanceFlagsKHR::TRIANGLE_FACING_CULL_DISABLE, is_two_sided)
+    }
+
+    fn flagged(self, flag: vk::GeometryInstanceFlagsKHR, is_set: bool) -> Self {
+        Self { offset_and_flags: self.offset_and_flags | if is_set { flag.as_raw() << 24 } else { 0 }, ..self }
     }
 }
 

@@ -32,7 +32,7 @@ pub fn bounces(
     if frame.has_cache == 0 {
         return Ok(());
     }
-    if frame.history_length == 0 {
+    if stage.fills_cache {
         cache.fill(graph, stage)?;
         trace(graph, cache)?;
     }

@@ -11,6 +11,8 @@ use crate::graph::{Bundle, Graph, Pass, WorkList};
 const FILLING_ROUNDS: u32 = 6;
 /// After each of those. Every one adds a bounce.
 const FILLING_RELAYS: u32 = 3;
+/// A cache that starts empty gains a bounce on each of this many frames instead.
+const HURRIED_FRAMES: u32 = 32;
 
 /// `lighting/cache.hlsli` says what each buffer holds.
 pub struct RadianceCache {
@@ -21,6 +23,7 @@ pub struct RadianceCache {
     updates: WorkList,
     /// The frame after the last one that it was kept up on.
     next_frame: Option<u32>,
+    started_empty: bool,
 }
 
 impl RadianceCache {
@@ -39,7 +42,14 @@ impl RadianceCache {
         let notices = || Buffer::array::<CacheNotice>(commands.gpu(), "cache_notices", CACHE_CELLS as usize);
         let requests = WorkList::new(commands, "cache requests", CACHE_MAX_REQUESTS)?;
         let updates = WorkList::new(commands, "cache updates", CACHE_MAX_UPDATES)?;
-        Ok(Self { buffers, notices: [notices()?, notices()?], requests, updates, next_frame: None })
+        Ok(Self {
+            buffers,
+            notices: [notices()?, notices()?],
+            requests,
+            updates,
+            next_frame: None,
+            started_empty: false,
+        })
     }
 
     /// Keeps the count of cells in proportion to the bounce rays of a frame, up to what the table holds with ease.
@@ -60,12 +70,15 @@ impl RadianceCache {
         if self.next_frame.replace(frame.index.wrapping_add(1)) != Some(frame.index) || frame.history_length == 0 {
             self.buffers.iter().for_each(|(_, buffer)| graph.commands.clear_buffer(buffer));
             self.requests.clear(&mut graph.commands)?;
+            self.started_empty = !stage.fills_cache;
         }
         self.relay(graph, stage)
     }
 
     fn relay(&mut self, graph: &mut Graph, stage: &Stage) -> Result<()> {
+        let is_every_turn = stage.fills_cache || (self.started_empty && stage.frame.history_length < HURRIED_FRAMES);
         let pass = graph.pass("cache-relay", &shaders::CACHE_RELAY).with(stage).with(self);
+        let pass = pass.constants(CacheRelayConstants { is_every_turn: is_every_turn.into() });
         pass.write("next_cache_notices", &self.notices[1]).dispatch(UVec2::new(CACHE_CELLS, 1))?;
         self.notices.swap(0, 1);
         Ok(())

@@ -137,7 +137,8 @@ pub fn compose(
     let composed = graph.filled_image("composed", Format::Rgba16Float, stage.world)?;
     let traces = graph.features & FEATURE_RAYS != 0;
     let traces_edges = traces && sharp_shadows && stage.frame.lighting_stride > 1 && stage.frame.key_light_count > 0;
-    let edges = graph.work_list("listed pixels", stage.world)?;
+    // Past a quarter of the pixels, edges are left as soft as the lighting's resolution.
+    let edges = graph.work_list("shadow edges", stage.world.divided(2))?;
     let inputs = Inputs { stage, gbuffer, signals, shadows, composed: &composed };
     graph
         .pass("compose", &shaders::COMPOSE)

@@ -26,7 +26,7 @@ pub fn key_shadows(graph: &mut Graph, stage: &Stage, gbuffer: &GBuffer) -> Resul
         .with(gbuffer)
         .write("shadows", &traced)
         .dispatch(stage.lighting.divided(2).extent)?;
-    let disputed = graph.work_list("listed pixels", stage.lighting)?;
+    let disputed = graph.work_list("disputed texels", stage.lighting)?;
     graph
         .pass("shadow-votes", &shaders::SHADOW_VOTES)
         .with(stage)

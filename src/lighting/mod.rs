@@ -55,6 +55,8 @@ pub struct Stage<'a> {
     pub world: Size,
     /// Of the traced signals.
     pub lighting: Size,
+    /// Whether it has no history, and may take its time to make up for that.
+    pub fills_cache: bool,
 }
 
 impl Bundle for Stage<'_> {

@@ -23,13 +23,13 @@ impl GBuffer {
             image("gbuffer_shape", Format::Rgba32Uint, true)?,
             image("gbuffer_material", Format::Rgba32Uint, true)?,
             image("gbuffer_lobes", Format::Rgba32Uint, has_lobes)?,
-            image("gbuffer_replaced", Format::Rgba32Uint, sees_through)?,
+            image("gbuffer_replaced", Format::Rg32Uint, sees_through)?,
             // A replaced pixel has no more use for its triangle.
             ("gbuffer_throughput", visibility.clone()),
         ];
         let gbuffer = Self { images, guide: graph.history("guide", Format::Rg32Uint, stage.lighting)? };
 
-        let listed = graph.work_list("listed pixels", stage.world)?;
+        let listed = graph.work_list("see-through pixels", stage.world)?;
         let surfaces = graph.pass("surfaces", &shaders::SURFACES).with(stage).write("see_through", &listed);
         gbuffer.written_by(surfaces, visibility).dispatch(stage.world.extent)?;
         if sees_through {

@@ -133,6 +133,7 @@ impl Backend {
             Format::Rgba32Float => commands.download_image(world)?,
             _ => commands.download_image::<[f16; 4]>(world)?.iter().map(|texel| texel.map(f16::to_f32)).collect(),
         };
+        self.graph.collect_timings()?;
         let nits = texels.iter().flat_map(|texel| &texel[..3]).map(|light| light / pre_exposure);
         Rgb32FImage::from_raw(world.extent().x, world.extent().y, nits.collect()).ok_or(Error::NothingRendered)
     }

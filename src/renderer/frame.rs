@@ -71,6 +71,7 @@ impl Stages {
 
     pub fn reset_history(&mut self) {
         self.previous = None;
+        self.effects.let_smoke_catch_up();
     }
 
     pub fn record(
@@ -88,6 +89,11 @@ impl Stages {
             graph.release_images();
             self.reset_history();
         }
+        // A switch to rays comes in the middle of play, so what a first frame catches up on is spread over many.
+        let follows_classic = self.previous.as_ref().is_some_and(|(_, earlier)| earlier.mode == Mode::Classic);
+        if follows_classic {
+            self.effects.hold_smoke_back();
+        }
         self.effects.advance(graph, &scene.effects, settings.smoke && settings.mode == Mode::Rtx)?;
         let (world, frame) = graph.scope("world", |graph| {
             let frame = self.upload(graph, scene, settings, &resolution)?;
@@ -103,6 +109,7 @@ impl Stages {
                 frame: &frame,
                 world: resolution.world,
                 lighting,
+                fills_cache: frame.history_length == 0 && !follows_classic,
             };
             let world = match settings.mode {
                 Mode::Reference => lighting::path_trace(graph, &stage)?,

@@ -225,6 +225,7 @@ impl Instances {
                 index,
                 mask,
                 is_opaque: !placed.may_be_passed(),
+                is_two_sided: placed.material_flags & (MATERIAL_DOUBLE_SIDED | MATERIAL_SOLID) != 0,
             })
         };
         self.iter().filter_map(describe).collect()

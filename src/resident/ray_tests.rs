@@ -4,7 +4,7 @@ use fastrand::Rng;
 use glam::{Affine3A, DVec3, Quat, UVec2, Vec3, Vec4};
 
 use super::ResidentScene;
-use crate::gpu::shared::{FEATURE_RAYS, Frame};
+use crate::gpu::shared::{FEATURE_RAYS, Frame, TestRaysConstants};
 use crate::gpu::{Buffer, shaders};
 use crate::graph::Graph;
 use crate::graph::tests::with_graph;
@@ -43,8 +43,8 @@ fn soup(rng: &mut Rng, count: u32) -> Mesh {
     mesh
 }
 
-/// Each triangle's instance slot, number and corners.
-fn world_triangles(scene: &Scene) -> Vec<(usize, usize, [DVec3; 3])> {
+/// Each triangle's instance slot, number and corners, and a vector out of its front that is zero if it has two.
+fn world_triangles(scene: &Scene) -> Vec<(usize, usize, [DVec3; 3], DVec3)> {
     let mut triangles = Vec::new();
     for (handle, instance) in scene.instances.iter() {
         let mesh = scene.meshes.get(instance.mesh).unwrap();
@@ -53,9 +53,11 @@ fn world_triangles(scene: &Scene) -> Vec<(usize, usize, [DVec3; 3])> {
         let corners = |triangle: &[u32; 3]| {
             triangle.map(|vertex| instance.transform.transform_point3(local(vertex as usize)).as_dvec3())
         };
-        triangles.extend(
-            mesh.triangles.iter().enumerate().map(|(number, triangle)| (handle.slot(), number, corners(triangle))),
-        );
+        let is_one_sided = !scene.materials.get(instance.material).unwrap().double_sided;
+        let winding = f64::from(instance.transform.matrix3.determinant().signum()) * f64::from(is_one_sided);
+        for (number, corners @ [first, second, third]) in mesh.triangles.iter().map(corners).enumerate() {
+            triangles.push((handle.slot(), number, corners, (second - first).cross(third - first) * winding));
+        }
     }
     triangles
 }
@@ -67,13 +69,20 @@ fn intersect([origin, direction]: [DVec3; 2], [first, second, third]: [DVec3; 3]
     (solved.x > 0.0).then(|| (solved.x, solved.y.min(solved.z).min(1.0 - solved.y - solved.z)))
 }
 
-fn trace(graph: &mut Graph, resident: &mut ResidentScene, scene: &Scene, rays: &[[Vec3; 2]]) -> Vec<[f32; 4]> {
+fn trace(
+    graph: &mut Graph,
+    resident: &mut ResidentScene,
+    scene: &Scene,
+    rays: &[[Vec3; 2]],
+    skips_backs: bool,
+) -> Vec<[f32; 4]> {
     resident.update(graph, scene).unwrap();
     resident.build_top_level(graph).unwrap();
     resident.upload_frame(&mut graph.commands, scene, &mut Frame { pre_exposure: 1.0, ..Frame::default() }).unwrap();
     let rays = graph.commands.buffer_with("rays", rays).unwrap();
     let answers = Buffer::array::<[f32; 4]>(graph.gpu(), "answers", RAYS).unwrap();
     let pass = graph.pass("rays", &shaders::TEST_RAYS).features(FEATURE_RAYS).with(resident);
+    let pass = pass.constants(TestRaysConstants { skips_backs: skips_backs.into() });
     pass.read("rays", &rays).write("answers", &answers).dispatch(UVec2::new(RAYS as u32, 1)).unwrap();
     let answers = graph.commands.download_buffer(&answers).unwrap();
     graph.end_frame(None).unwrap();
@@ -81,23 +90,27 @@ fn trace(graph: &mut Graph, resident: &mut ResidentScene, scene: &Scene, rays: &
 }
 
 /// Returns how many rays hit.
-fn compare(scene: &Scene, rays: &[[Vec3; 2]], answers: &[[f32; 4]]) -> usize {
+fn compare(scene: &Scene, rays: &[[Vec3; 2]], answers: &[[f32; 4]], skips_backs: bool) -> usize {
     let triangles = world_triangles(scene);
     let (mut hits, mut skipped) = (0, 0);
     for (ray, &[distance, instance, primitive, transmittance]) in rays.iter().zip(answers) {
-        let met =
-            |&(slot, number, corners)| Some((intersect(ray.map(|vector| vector.as_dvec3()), corners)?, slot, number));
+        let met = |&(slot, number, corners, front): &(_, _, _, DVec3)| {
+            let is_skipped = skips_backs && front.dot(ray[1].as_dvec3()) > 0.0;
+            Some((intersect(ray.map(|vector| vector.as_dvec3()), corners).filter(|_| !is_skipped)?, slot, number))
+        };
+        // A shadow ray skips nothing.
+        let transmits = |expected: bool| skips_backs || transmittance == f32::from(expected);
         let mut met: Vec<_> = triangles.iter().filter_map(met).filter(|((_, inside), ..)| *inside > -1e-4).collect();
         met.sort_by(|a, b| a.0.0.total_cmp(&b.0.0));
         match met[..] {
-            [] => assert!(distance > 1e29 && transmittance == 1.0, "{ray:?} hit nothing, not {distance}"),
+            [] => assert!(distance > 1e29 && transmits(true), "{ray:?} hit nothing, not {distance}"),
             // Rounding may rightly go either way at an edge, or between two surfaces that cross.
             [((_, inside), ..), ..] if inside < 1e-4 => skipped += 1,
             [((near, _), ..), ((far, _), ..), ..] if far - near < 1e-4 => skipped += 1,
             [((expected, _), slot, number), ..] => {
                 assert_eq!((instance as usize, primitive as usize), (slot, number), "{ray:?}");
                 assert!((f64::from(distance) - expected).abs() < 1e-3, "{ray:?}: {distance} against {expected}");
-                assert_eq!(transmittance, f32::from(expected > 1.0), "{ray:?} at {expected}");
+                assert!(transmits(expected > 1.0), "{ray:?} at {expected}");
                 hits += 1;
             }
         }
@@ -111,13 +124,15 @@ fn agrees_with_brute_force(graph: &mut Graph) {
 
     let rng = &mut Rng::with_seed(11);
     let mut scene = Scene::default();
-    let material = scene.materials.add(Material::default());
+    let materials =
+        [false, false, true].map(|double_sided| scene.materials.add(Material { double_sided, ..Material::default() }));
     let meshes = [1, 2, 40, 150].map(|count| scene.meshes.add(soup(rng, count)));
     let mut instances = Vec::new();
     // From an empty scene, through moves, removals, poses and deformed meshes, and past the compaction of the rest.
     for round in 0..7 {
         for _ in 0..[0, 1, 9, 2, 0, 3, 0][round] {
-            instances.push(scene.instances.add(Instance::new(meshes[instances.len() % 4], material, transform(rng))));
+            let (mesh, material) = (meshes[instances.len() % 4], materials[instances.len() % 3]);
+            instances.push(scene.instances.add(Instance::new(mesh, material, transform(rng))));
         }
         if round >= 3 {
             scene.instances.remove(instances.swap_remove(rng.usize(4..instances.len()))).unwrap();
@@ -139,8 +154,10 @@ fn agrees_with_brute_force(graph: &mut Graph) {
             [point(rng, 3.0), if index % 8 < 3 { Vec3::AXES[index % 8] } else { point(rng, 1.0).normalize() }]
         };
         let rays: Vec<_> = (0..RAYS).map(ray).collect();
-        let hits = compare(&scene, &rays, &trace(graph, &mut resident, &scene, &rays));
-        assert!(round < 2 || hits > RAYS / 20, "only {hits} rays hit in round {round}");
+        let [hits, front_hits] = [false, true].map(|skips_backs| {
+            compare(&scene, &rays, &trace(graph, &mut resident, &scene, &rays, skips_backs), skips_backs)
+        });
+        assert!(round < 2 || (hits > RAYS / 20 && front_hits < hits), "{hits} and {front_hits} hit in round {round}");
     }
 }
 

@@ -6,7 +6,9 @@ use obvhs::BvhBuildParams;
 use super::hierarchy::{Grid, Hierarchy};
 use super::{MeshGeometry, TracedInstance, rows};
 use crate::error::Result;
-use crate::gpu::shared::{BVH_NEEDS_ANY_HIT, BvhInstance, BvhNode, BvhRoot, BvhTriangle, RefitConstants};
+use crate::gpu::shared::{
+    BVH_NEEDS_ANY_HIT, BVH_ONE_SIDED, BvhInstance, BvhNode, BvhRoot, BvhTriangle, RefitConstants,
+};
 use crate::gpu::{Access, Buffer, Commands, Tracker, shaders};
 use crate::graph::Graph;
 use crate::scene::{Bounds, Mesh};
@@ -105,7 +107,9 @@ impl TopLevel {
                 mesh: root(&mesh.nodes, &mesh.triangles, mesh.grid),
                 to_mesh: rows(&instance.transform.inverse()),
                 index: instance.index,
-                mask: instance.mask | if instance.is_opaque { 0 } else { BVH_NEEDS_ANY_HIT },
+                mask: instance.mask
+                    | if instance.is_opaque { 0 } else { BVH_NEEDS_ANY_HIT }
+                    | if instance.is_two_sided { 0 } else { BVH_ONE_SIDED },
             },
             _ => BvhInstance::default(),
         };

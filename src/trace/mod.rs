@@ -92,6 +92,8 @@ pub struct TracedInstance<'a> {
     pub mask: u32,
     /// False if a ray may pass through some of its triangles.
     pub is_opaque: bool,
+    /// Whether even a line of sight meets its back faces.
+    pub is_two_sided: bool,
 }
 
 /// The top level.

@@ -51,7 +51,8 @@ impl TopLevel {
         let describe = |instance: &TracedInstance| {
             let super::MeshStructure::Pipeline(mesh) = instance.structure else { return None };
             let (transform, mask) = (rows(&instance.transform), instance.mask as u8);
-            Some(TopLevelInstance::new(mesh.structure.as_ref()?, transform, instance.index, mask, instance.is_opaque))
+            let placed = TopLevelInstance::new(mesh.structure.as_ref()?, transform, instance.index, mask);
+            Some(placed.opaque(instance.is_opaque).two_sided(instance.is_two_sided))
         };
         let instances: Vec<_> = instances.iter().filter_map(describe).collect();
         commands.upload_growing(&mut self.instances, Self::NAME, &instances)?;

@@ -1,5 +1,6 @@
 //! How soon the picture answers a change, and that it keeps still without one.
 
+use alizarin::Mode;
 use alizarin::glam::{Affine3A, Vec2, Vec3};
 use alizarin::scene::{Light, LightShape, Material, Mesh, Scene};
 
@@ -33,6 +34,24 @@ fn dim_floor() -> Scene {
         _ = scene.lights.add(Light::point(Vec3::new(index as f32 * 0.2 - 2.0, 1.5, 0.0), Vec3::ONE, 0.05))
     });
     scene
+}
+
+#[test]
+fn a_switch_from_classic_updates_the_cache_once_a_frame_and_soon_has_its_bounces() {
+    on_both_tracers(SIZE, |renderer| {
+        let mut scene = room(4.0);
+        scene.lights.add(Light::point(Vec3::Y, Vec3::ONE, 5.0));
+        let mut after = |mode, frames| {
+            renderer.settings.mode = mode;
+            let light = render(renderer, &scene, frames).mean();
+            (light, renderer.status().passes.iter().filter(|pass| pass.name == "cache-update").count())
+        };
+        assert!(after(Mode::Rtx, 1).1 > 1, "a first frame fills the cache");
+        let (settled, _) = after(Mode::Rtx, 47);
+        after(Mode::Classic, 1);
+        assert_eq!(after(Mode::Rtx, 1).1, 1);
+        assert_near(after(Mode::Rtx, 31).0, settled, 0.06);
+    });
 }
 
 #[test]

@@ -17,6 +17,8 @@ use crate::graph::{Bundle, Graph, Pass};
 use crate::scene::effects::{Smoke, SmokeEvent};
 
 const STEPS_A_SECOND: f64 = 60.0;
+/// In one frame.
+pub const MOST_STEPS: i64 = (Smoke::LONGEST_FRAME * STEPS_A_SECOND) as i64;
 /// The steps for which a puff keeps the solver going, and one that lingers.
 const PUFF_STEPS: [i64; 2] = [600, 900];
 /// Whatever is left fades out over the last of them.
@@ -39,17 +41,20 @@ pub struct SmokeField {
     next_step: i64,
     /// The first step at which the air is clear.
     clear_step: i64,
+    /// The steps by which it may stay behind the clock. Each frame makes up one.
+    pub lag: i64,
 }
 
 impl SmokeField {
     pub fn new(commands: &mut Commands) -> Result<Self> {
         let blank = blank_image(commands, "no smoke", 1, Format::Rgba16Float)?;
-        Ok(Self { solver: None, blank, held: None, next_step: 0, clear_step: 0 })
+        Ok(Self { solver: None, blank, held: None, next_step: 0, clear_step: 0, lag: 0 })
     }
 
     /// Runs the steps up to the clock. None runs while the air is clear.
     pub fn update(&mut self, graph: &mut Graph, smoke: Option<&Smoke>, clock: f64) -> Result<()> {
         let earlier = self.held.take();
+        self.lag = (self.lag - 1).max(0);
         let Some(smoke) = smoke else { return Ok(()) };
         let solver = match &mut self.solver {
             Some(solver) => solver,
@@ -62,10 +67,10 @@ impl SmokeField {
         let square = Square::around(smoke.center.xz(), smoke.size);
         self.held = Some((smoke.identity(), square));
         // A clock that counts sixtieths must not be rounded down to the step before.
-        let end = (clock * STEPS_A_SECOND + 1e-3).floor() as i64;
-        let earliest = end - (Smoke::LONGEST_FRAME * STEPS_A_SECOND) as i64;
-        if earlier != self.held || !(earliest..=end).contains(&self.next_step) {
-            (self.next_step, self.clear_step) = (earliest, earliest);
+        let now = (clock * STEPS_A_SECOND + 1e-3).floor() as i64;
+        let end = now - self.lag;
+        if earlier != self.held || !(end - MOST_STEPS..=end).contains(&self.next_step) {
+            (self.next_step, self.clear_step) = (now - MOST_STEPS, now - MOST_STEPS);
         }
         for step in std::mem::replace(&mut self.next_step, end)..end {
             let was_clear = step >= self.clear_step;

@@ -131,6 +131,22 @@ fn it_follows_the_clock_and_not_the_frames() {
 }
 
 #[test]
+fn held_back_it_makes_up_a_step_a_frame_and_ends_the_same() {
+    with_graph(false, |graph| {
+        let (mut field, mut smoke) = (SmokeField::new(&mut graph.commands).unwrap(), still_air());
+        smoke.add(0.9, puff(Vec2::ZERO, 2.0)).unwrap();
+        stir(&mut smoke, &mut Rng::with_seed(5), 0.9, 2.0, 6.0);
+        let at_once = amounts_after(graph, &mut field, &smoke, &[1.0]);
+
+        field.update(graph, None, 1.0).unwrap();
+        field.lag = MOST_STEPS;
+        assert!(amounts_after(graph, &mut field, &smoke, &[1.0; 57]) != at_once);
+        assert_eq!(field.next_step, 57);
+        assert!(mass(&at_once) > 100.0 && amounts_after(graph, &mut field, &smoke, &[1.0; 4]) == at_once);
+    });
+}
+
+#[test]
 fn clear_air_runs_no_pass_however_it_is_stirred() {
     with_graph(false, |graph| {
         let (mut field, mut smoke) = (SmokeField::new(&mut graph.commands).unwrap(), still_air());
